@@ -1,5 +1,9 @@
 """A job's questions as MCP's elicitation forms, and the replies as answers."""
 
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
 from mcp import MCPError
 from mcp.shared.message import ServerMessageMetadata
 from mcp.types import (
@@ -95,10 +99,30 @@ def _schema(job: JobView, wire_key: str) -> Json:
     return job.questions[open_keys(job)[wire_key]]["schema"]
 
 
-async def put_to_client(
+async def show_until(
+    moved_on: Coroutine[Any, Any, JobView],
+    views: ViewContext,
+    ctx: RequestContext,
+    job: JobView,
+    wire_key: str | None,
+    meta: Json,
+) -> JobView:
+    """In the 2025 era, where a server may send requests. A form that is settled elsewhere is withdrawn."""
+    moved = asyncio.create_task(moved_on)
+    asking = asyncio.create_task(_put_to_client(views, ctx, job, wire_key, meta))
+    try:
+        await asyncio.wait([moved, asking], return_when=asyncio.FIRST_COMPLETED)
+        if asking.done():
+            asking.result()
+        return await moved
+    finally:
+        moved.cancel()
+        asking.cancel()
+
+
+async def _put_to_client(
     views: ViewContext, ctx: RequestContext, job: JobView, wire_key: str | None, meta: Json
 ) -> None:
-    """In the 2025 era, where a server may send requests."""
     if wire_key is None:
         return
     key, form = open_keys(job)[wire_key], forms_for(ctx, job)[wire_key]

@@ -1,6 +1,5 @@
 """`job_wait` puts a question from `Context.elicit` as a form, as the plain tool would have."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -53,16 +52,6 @@ async def _in_rounds(
 
 
 async def _show(views: ViewContext, ctx: RequestContext, job: JobView, wire_key: str) -> JobView:
-    """The job once the question is settled. If that happens elsewhere, the form is withdrawn."""
-    moved = asyncio.create_task(
-        views.api.wait(job.id, job.viewer, None, lambda job: forms.in_place_key(ctx, job) != wire_key)
-    )
-    asking = asyncio.create_task(forms.put_to_client(views, ctx, job, wire_key, {}))
-    try:
-        await asyncio.wait([moved, asking], return_when=asyncio.FIRST_COMPLETED)
-        if asking.done():
-            asking.result()
-        return await moved
-    finally:
-        moved.cancel()
-        asking.cancel()
+    """The job once the question is settled."""
+    settled = views.api.wait(job.id, job.viewer, None, lambda job: forms.in_place_key(ctx, job) != wire_key)
+    return await forms.show_until(settled, views, ctx, job, wire_key, {})

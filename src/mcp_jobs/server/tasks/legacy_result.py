@@ -1,6 +1,5 @@
 """The 2025 era's `tasks/result`, which waits for the task's end and puts its questions to the client meanwhile."""
 
-import asyncio
 from contextlib import aclosing
 
 from mcp import MCPError
@@ -32,18 +31,9 @@ async def result(views: ViewContext, ctx: RequestContext, job: JobView) -> Json:
 
 
 async def _next_turn(views: ViewContext, ctx: RequestContext, job: JobView) -> JobView:
-    """The job once it has ended or has another form to show. A form that is settled elsewhere is withdrawn."""
+    """The job once it has ended or has another form to show."""
     shown = _first_form(ctx, job)
-    moved = asyncio.create_task(_moved_on(views, ctx, job, shown))
-    asking = asyncio.create_task(forms.put_to_client(views, ctx, job, shown, related_to(job)))
-    try:
-        await asyncio.wait([moved, asking], return_when=asyncio.FIRST_COMPLETED)
-        if asking.done():
-            asking.result()
-        return await moved
-    finally:
-        moved.cancel()
-        asking.cancel()
+    return await forms.show_until(_moved_on(views, ctx, job, shown), views, ctx, job, shown, related_to(job))
 
 
 def _first_form(ctx: RequestContext, job: JobView) -> str | None:
