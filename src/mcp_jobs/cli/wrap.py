@@ -1,7 +1,6 @@
 """`mcp-jobs wrap`: gives jobs to any stdio server."""
 
 import asyncio
-import gc
 import math
 import os
 import secrets
@@ -69,7 +68,6 @@ def _serve(settings: Settings) -> int:
         ASSIGNMENT.clear_away()
         return 0
     server = WrappingServer(settings)
-    gc.freeze()  # so that a full collection does not walk all that was imported
     errors = ErrorStream(ASSIGNMENT.log if ASSIGNMENT else None)
     try:
         return 1 if asyncio.run(server.serve(errors)) else 0

@@ -141,6 +141,17 @@ class JobApi:
             raise not_found(job_id)
         return JobView(row, viewer)
 
+    async def find_settled(self, job_id: str, viewer: Viewer, *, until_age: float) -> JobView:
+        """As `find`, but a job that is younger than `until_age` seconds gets that long to end or ask."""
+        row = self._host.runtime.ledger.recent.unfinished.get(job_id)  # spares a read that the wait would repeat
+        if row is None or row.created_at + until_age <= self.now():
+            job = await self.find(job_id, viewer)
+            if job.settled or job.created_at + until_age <= self.now():
+                return job
+            row = job._row
+        left = min(until_age, row.created_at + until_age - self.now())
+        return await self.wait(job_id, viewer, max(left, 0), lambda job: job.settled)
+
     async def refresh(self, job: JobView) -> JobView:
         return await self.find(job.id, job.viewer)
 

@@ -18,9 +18,9 @@ class Idle(NamedTuple):
 async def why_idle(runtime: Runtime, row: JobRow) -> Idle | None:
     if row.lane is None or runtime.options.engine:  # an engine's workers open the ledger only once they are sent a job
         return None
-    if runtime.worker.claimant.capacity and runtime.worker.claimant.can_run(Lane.of(row)):
+    ledger, claimant, folder = runtime.ledger, runtime.worker.claimant, row.state.get("folder", "")
+    if runtime.stopping.is_set() or ((claimant.capacity or claimant.launches) and claimant.can_run(Lane.of(row))):
         return None
-    ledger, folder, own = runtime.ledger, row.state.get("folder", ""), runtime.presence.report
 
     def has_tool(report: Report) -> bool:
         return row.tool in report.tools and bool(report.slots or report.launches)
@@ -28,9 +28,10 @@ async def why_idle(runtime: Runtime, row: JobRow) -> Idle | None:
     def can_run(report: Report) -> bool:
         return has_tool(report) and folder in ("", report.folder)
 
-    if can_run(own) or runtime.stopping.is_set():
-        return None
-    reports = [own, *await processes.live_reports(ledger.database.fetch, ledger.server, ledger.now())]
+    reports = [
+        runtime.presence.report,
+        *await processes.live_reports(ledger.database.fetch, ledger.server, ledger.now()),
+    ]
     if any(map(can_run, reports)):
         return None
     return Idle("other_folder" if any(map(has_tool, reports)) else "no_worker", folder)

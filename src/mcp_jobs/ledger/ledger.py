@@ -105,7 +105,7 @@ class Ledger(Reads):
         [(name, data), *others] = payloads.items()
         with self._lock:
             is_busy = self.committing or self._queue or self._halves or self._closed
-            if is_busy or others or len(data) > PART_SIZE or not self.database.runs_statements_alone:
+            if is_busy or others or len(data) > PART_SIZE:
                 return False
             self.committing = True
 

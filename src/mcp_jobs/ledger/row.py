@@ -172,9 +172,7 @@ class JobRow:
 
     def draft(self, now: float) -> "JobRow":
         """A copy to change. It is shallow: replace a nested value, never edit it."""
-        draft = JobRow(*self._fixed_values(), *self._plain_values())
-        draft.snapshot, draft.state, draft.now = self.snapshot.copy(), self.state.copy(), now
-        return draft
+        return JobRow(*self._fixed_values(), *self._plain_values(), self.snapshot.copy(), self.state.copy(), now)
 
     def differs_from(self, other: "JobRow") -> bool:
         if self.fence != other.fence or self.sequence != other.sequence:  # as for nearly every change

@@ -46,6 +46,14 @@ class Converter(Protocol):
     def convert_result(self, value: Any, /) -> object: ...
 
 
+def render_scalar(value: str | int) -> dict[str, bytes]:
+    """As `render` gives it for the SDK, if the tool declares just this type. Its models would cost a tenth of a job."""
+    with _as_invalid_result():
+        read_back(result := to_json(value))
+    content = [{"type": "text", "text": value}] if isinstance(value, str) else "json"
+    return {"result": result, "reply": to_json({"content": content, "structured": "wrapped"})}
+
+
 def render(rules: Converter, value: Any) -> dict[str, bytes]:
     with _as_invalid_result():
         if isinstance(rules, FuncMetadata) and (payloads := _long_list(rules, value)):

@@ -66,7 +66,7 @@ class Holder(Protocol):
 
 
 class Attempt:
-    def __init__(self, worker: Holder, claim: JobRow) -> None:
+    def __init__(self, worker: Holder, claim: JobRow, *, is_observed: bool) -> None:
         self.claim = claim
         self._worker = worker
         self._settings = worker.settings
@@ -79,7 +79,7 @@ class Attempt:
         self._stopped: Stop | None = None
         self._concluded = False
         self._overrun: asyncio.Task[None] | None = None
-        self._trace = AttemptTrace.begin(claim)
+        self._trace = AttemptTrace(claim) if is_observed else None
         self.recorded: asyncio.Future[None] = self._loop.create_future()
         self.task = self._loop.create_task(self._main(), name=claim.id, context=self._settings.variables.copy())
 

@@ -45,6 +45,10 @@ def _tracing() -> bool:
     return not isinstance(trace.get_tracer_provider(), _NO_PROVIDER)
 
 
+def attempts_are_observed() -> bool:
+    return _tracing() or metrics.metering() or logger.isEnabledFor(logging.DEBUG)
+
+
 def _current_carrier() -> Carrier:
     carrier: Carrier = {}
     _propagator.inject(carrier)
@@ -114,10 +118,6 @@ class AttemptTrace:
             self._attributes["mcp_jobs.parent.id"] = claim.parent
             links.append(trace.Link(trace.get_current_span(parent).get_span_context()))
         self._span = _tracer.start_span(f"{kind} {claim.tool}", parent, SpanKind.CONSUMER, self._attributes, links)
-
-    @classmethod
-    def begin(cls, claim: JobRow) -> "AttemptTrace | None":
-        return cls(claim) if _tracing() or metrics.metering() or logger.isEnabledFor(logging.DEBUG) else None
 
     def enter(self) -> None:
         """Make it current for the rest of the attempt's own task."""

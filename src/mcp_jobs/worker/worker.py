@@ -21,6 +21,7 @@ from mcp_jobs.worker.collector import fewer_collections
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.throttles import Throttles
+from mcp_jobs.worker.tracing import attempts_are_observed
 from mcp_jobs.worker.watchdog import Watchdog
 
 LAST_WRITE_WAIT = 0.5
@@ -111,8 +112,9 @@ class Worker:
         self._while_started.close()
 
     def committed(self, batch: Batch) -> None:
+        is_observed = bool(batch.claimed) and attempts_are_observed()
         for claim in batch.claimed:
-            attempt = self._unrecorded[claim.id, claim.fence] = Attempt(self, claim)
+            attempt = self._unrecorded[claim.id, claim.fence] = Attempt(self, claim, is_observed=is_observed)
             self._running.add(attempt)
             if self._closing:
                 attempt.stop(Stop.CLOSING)

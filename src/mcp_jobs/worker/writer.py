@@ -136,7 +136,7 @@ class AttemptWriter:
     def _send_step_alone(self) -> bool:
         """After a run's first step, another changes nothing in the row, so it needs no transaction."""
         [(apply, _), *others] = self._in_flight
-        if others or not (self._has_stored and isinstance(apply, _Storing)):
+        if others or not (self._ledger.database.runs_statements_alone and self._has_stored and type(apply) is _Storing):
             return False
         payloads = payloads_of(apply.step, of_cleanup=self._is_cleanup)
         return self._ledger.add_payload_alone(self._number, self._fence, payloads, self._stored_alone)

@@ -12,12 +12,14 @@ from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import Field
 
 from mcp_jobs.core.job_view import JobView
+from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import notes
 from mcp_jobs.server.owners import RequestContext
 from mcp_jobs.server.tasks import handover, legacy, legacy_result, modern, status
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error, is_modern
 
+# Clients poll at once, and then sleep. A quick job that just missed that poll would cost a whole interval.
 FIRST_MOMENT = 0.1  # seconds of a job's life
 
 
@@ -50,22 +52,19 @@ class TasksExtension(Extension):
             MethodBinding("tasks/list", PaginatedRequestParams, self._list, old),
         ]
 
-    async def _find(self, ctx: RequestContext, params: TaskParams) -> JobView:
+    def _caller(self, ctx: RequestContext) -> Caller:
         if is_modern(ctx):
             require_client_extension(ctx, modern.TASKS_ID)
-        return await self._views.api.find(params.task_id, self._views.owners.of(ctx))
+        return self._views.owners.of(ctx)
 
-    async def _given_a_moment(self, job: JobView) -> JobView:
-        """Clients poll at once, and then sleep. A quick job that just missed that poll would cost a whole interval."""
-        api = self._views.api
-        left = min(FIRST_MOMENT, job.created_at + FIRST_MOMENT - api.now())
-        return job if job.settled or left <= 0 else await api.wait(job.id, job.viewer, left, lambda job: job.settled)
+    async def _find(self, ctx: RequestContext, params: TaskParams) -> JobView:
+        return await self._views.api.find(params.task_id, self._caller(ctx))
 
     async def _get(self, ctx: RequestContext, params: TaskParams) -> Json:
         with as_protocol_error():
-            job = await self._given_a_moment(await self._find(ctx, params))
-            job = await handover.if_due(self._views, ctx, job)
             views = self._views
+            job = await views.api.find_settled(params.task_id, self._caller(ctx), until_age=FIRST_MOMENT)
+            job = await handover.if_due(views, ctx, job)
             task = await modern.detailed(views, ctx, job) if is_modern(ctx) else legacy.task(views, ctx, job)
             return status.with_notes(task, await notes.obstacles(views, job))
 
