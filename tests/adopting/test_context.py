@@ -180,6 +180,34 @@ async def test_a_step_and_a_wait_can_end_while_a_question_is_open(server):
     assert await result_of(server, "impatient") == 1
 
 
+async def test_a_question_is_answered_after_another_wait_of_its_run_has_ended(server):
+    slept = asyncio.Event()
+
+    @server.job()
+    async def patient(ctx: Context, job: Job) -> str:
+        asking = asyncio.create_task(ctx.elicit("When?", Booking))
+        await snapshot_where(server.jobs, job.id, lambda job: job.status == "waiting")
+        await job.sleep("meanwhile", 0.3)
+        slept.set()
+        return (await asking).data.date
+
+    async with server.jobs as jobs:
+        job_id = (await jobs.submit("patient")).job_id
+        await slept.wait()
+        await jobs.answer(job_id, {"question-1": YES})
+        assert await jobs.result(job_id) == YES["date"]
+
+
+async def test_an_unknown_level_of_log_is_refused_where_it_is_given(server):
+    @server.job()
+    async def loud(ctx: Context) -> str:
+        with pytest.raises(ValueError, match="one of debug, info") as refused:
+            await ctx.session.send_log_message("warn", "Careful")
+        return str(refused.value)
+
+    assert "got 'warn'" in await result_of(server, "loud")
+
+
 async def test_an_answer_is_never_replayed(server):
     seen = []
 

@@ -46,7 +46,7 @@ class ContextServices:
 
     def log(self, level: str, data: object) -> None:
         text = data if isinstance(data, str) else to_json(data, fallback=str).decode()
-        self._execution.reporter.say("system.log", level=level, message=text)
+        self._execution.reporter.log(level, text)
 
     async def elicit(self, message: str, schema: Json) -> tuple[str, Json | None]:
         """MCP's action, and the values if that is "accept"."""

@@ -17,6 +17,7 @@ from mcp_jobs.handler.progress import ProgressFilter, Report
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded
+from mcp_jobs.model.events import LOG_LEVELS
 from mcp_jobs.model.values.readable import AROUND_EVENT, NO_SUCH_NUMBER, non_finite_in, read_back, warn_of_change
 from mcp_jobs.model.wire import Json
 
@@ -116,6 +117,11 @@ class Reporter:
     def check_room(self, hint: str) -> None:
         if self._events_left <= 0:
             raise limit_exceeded("events_per_job", self._limits.events_per_job, "The job has too many events", hint)
+
+    def log(self, level: str, message: str) -> None:
+        if level not in LOG_LEVELS:
+            raise ValueError(f"A log level is one of {', '.join(LOG_LEVELS)}; got {level!r}.")
+        self.say("system.log", level=level, message=message)
 
     def say(self, event_type: str, **texts: object) -> None:
         with self._lock:

@@ -4,31 +4,34 @@ import asyncio
 
 
 class Waiter:
-    """A flag that `wait` lowers again."""
+    """A flag that `wait` lowers again. All who wait are woken, and the first of them is told so."""
 
     def __init__(self) -> None:
         self._raised = False
-        self._future: asyncio.Future[None] | None = None
+        self._sleepers: list[asyncio.Future[None]] = []
 
     def wake(self) -> None:
         self._raised = True
-        self._release()
+        for sleeper in self._sleepers:
+            _release(sleeper)
 
     async def wait(self, timeout: float | None = None) -> bool:
         """Whether there was a wake-up since the last call, or is one within `timeout` seconds."""
         loop = asyncio.get_running_loop()
-        self._future = loop.create_future()
+        self._sleepers.append(sleeper := loop.create_future())
         if self._raised:
             timeout = 0  # still yield, so that a busy reader cannot hog the loop
-        alarm = None if timeout is None else loop.call_later(timeout, self._release)
+        alarm = None if timeout is None else loop.call_later(timeout, _release, sleeper)
         try:
-            await self._future
+            await sleeper
         finally:
+            self._sleepers.remove(sleeper)
             if alarm:
                 alarm.cancel()
         raised, self._raised = self._raised, False
         return raised
 
-    def _release(self) -> None:
-        if self._future and not self._future.done():
-            self._future.set_result(None)
+
+def _release(sleeper: asyncio.Future[None]) -> None:
+    if not sleeper.done():
+        sleeper.set_result(None)
