@@ -146,6 +146,19 @@ async def test_a_child_gets_all_that_a_generator_yields(server):
     assert await result_of(server, "lazy") == 10
 
 
+async def test_a_blocking_handlers_generator_may_take_steps(server):
+    @server.job()
+    async def total(numbers: list[int]) -> int:
+        return sum(numbers)
+
+    @server.job()
+    def lazy(job: BlockingJob) -> list[int]:
+        one = job.call("one", total, {"numbers": (job.step(f"number {n}", int, n) for n in "12")})
+        return [one, *job.map("more", total, ({"numbers": job.step(f"list {n}", list, (n, n))} for n in (3, 4)))]
+
+    assert await result_of(server, "lazy") == [3, 6, 8]
+
+
 async def test_a_childs_secret_may_differ_from_run_to_run_also_if_it_is_given_as_text(ledger):
     server = server_with(ledger, secret_key="k" * 20, concurrency=1)
 

@@ -2,8 +2,9 @@
 
 import asyncio
 import pickle
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from io import IOBase
+from itertools import islice
 from typing import Any
 
 from pydantic import SecretStr, TypeAdapter
@@ -15,7 +16,7 @@ from mcp_jobs.handler.spec import Arguments, Signature, checked_count
 from mcp_jobs.handler.steps import adapter_for
 from mcp_jobs.handler.wait_requests import StartChildren
 from mcp_jobs.model.encoding import digest
-from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.secret_values import secrets_in
 from mcp_jobs.model.values.codec import Codec, HoldsSecret, codec_for, json_of
 from mcp_jobs.model.waits import EXACT, Tally
@@ -127,6 +128,15 @@ def drained(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(map(drained, value))
     return [*map(drained, value)] if isinstance(value, Iterator) and not isinstance(value, IOBase) else value
+
+
+def arguments_of_each(key: str, arguments: Iterable[Mapping[str, Any]], limits: Limits) -> list[Mapping[str, Any]]:
+    if isinstance(arguments, Mapping | str):
+        raise TypeError(f'Give the map {key!r} a list with arguments for each child, as in [{{"path": "a"}}, …].')
+    each = [*map(drained, islice(arguments, limits.children + 1))]
+    if len(each) > limits.children:
+        raise limit_exceeded("children", limits.children, f"The map {key!r} is too long", "Give each child more to do.")
+    return each
 
 
 def tally_of(total: int, concurrency: int | None, errors: str, percentage: float, progress_to: float | None) -> Tally:

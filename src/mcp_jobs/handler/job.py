@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar, cast, overload
 from pydantic import BaseModel
 
 from mcp_jobs.handler import files
+from mcp_jobs.handler.children import arguments_of_each, drained
 from mcp_jobs.handler.execution import Execution
 from mcp_jobs.handler.files import Content, Link, ResourceLink
 from mcp_jobs.handler.input_file import InputFile
@@ -18,7 +19,7 @@ from mcp_jobs.handler.steps import adapter_for
 from mcp_jobs.model.callbacks import callback_url
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import Duration, JobError, to_seconds
-from mcp_jobs.model.events import LOG_LEVELS, LogLevel
+from mcp_jobs.model.events import LogLevel
 from mcp_jobs.model.values.codec import Codec
 
 T = TypeVar("T")
@@ -89,9 +90,7 @@ class _Reporting:
 
     def log(self, message: str, *, level: LogLevel = "info") -> None:
         """Add a line to the job's log, which its owner can read."""
-        if level not in LOG_LEVELS:
-            raise ValueError(f"A log level is one of {', '.join(LOG_LEVELS)}; got {level!r}.")
-        self._execution.reporter.say("system.log", level=level, message=message)
+        self._execution.reporter.log(level, message)
 
     def step_key(self, key: str) -> str:
         """An idempotency key for an outside call, the same on every run and after an operator's retry."""
@@ -186,7 +185,7 @@ class Job(_Reporting):
     async def call(self, key: str, handler: str, arguments: Named | None = None) -> Any: ...
     async def call(self, key: str, handler: Callable[..., Any] | str, arguments: Named | None = None) -> Any:
         """Run a child job, once per key. Returns its result in the handler's return type, or raises its `JobError`."""
-        return await self._execution.waiting.call(key, handler, arguments)
+        return await self._execution.waiting.call(key, handler, drained(arguments or {}))
 
     async def map(
         self,
@@ -206,7 +205,8 @@ class Job(_Reporting):
                 stands in a failed child's place.
             progress_to: The percentage that this job reaches when all are done.
         """
-        return await self._execution.waiting.map(key, handler, arguments, concurrency, errors, progress_to)
+        each = arguments_of_each(key, arguments, self._execution.input.limits)
+        return await self._execution.waiting.map(key, handler, each, concurrency, errors, progress_to)
 
     @overload
     async def receive(self, key: str, model: type[T], *, timeout: Duration = MESSAGE_TIMEOUT) -> T: ...
@@ -287,7 +287,8 @@ class BlockingJob(_Reporting):
     def call(self, key: str, handler: str, arguments: Named | None = None) -> Any: ...
     def call(self, key: str, handler: Callable[..., Any] | str, arguments: Named | None = None) -> Any:
         """As `Job.call`."""
-        return self._execution.wait_from_thread(lambda waiting: waiting.call(key, handler, arguments))
+        given = drained(arguments or {})  # in this thread, as a generator may block, or take steps
+        return self._execution.wait_from_thread(lambda waiting: waiting.call(key, handler, given))
 
     def map(
         self,
@@ -300,8 +301,9 @@ class BlockingJob(_Reporting):
         progress_to: float | None = None,
     ) -> list[Any]:
         """As `Job.map`."""
+        each = arguments_of_each(key, arguments, self._execution.input.limits)
         options = concurrency, errors, progress_to
-        return self._execution.wait_from_thread(lambda waiting: waiting.map(key, handler, arguments, *options))
+        return self._execution.wait_from_thread(lambda waiting: waiting.map(key, handler, each, *options))
 
     @overload
     def receive(self, key: str, model: type[T], *, timeout: Duration = MESSAGE_TIMEOUT) -> T: ...

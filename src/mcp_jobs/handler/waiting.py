@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, PydanticUserError
 from pydantic_core import to_json
 
-from mcp_jobs.handler.children import ChildTool, drained, fingerprint_of, tally_of
+from mcp_jobs.handler.children import ChildTool, fingerprint_of, tally_of
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.handler.questions import Suspended, answers_to
@@ -21,7 +21,7 @@ from mcp_jobs.handler.wait_kinds import Ask, Call, Map, Receive, Record, Sleep, 
 from mcp_jobs.handler.wait_requests import Begin, FindTool, Throttle
 from mcp_jobs.handler.waits import Waits
 from mcp_jobs.model.encoding import digest
-from mcp_jobs.model.errors import Duration, JobError, limit_exceeded, to_seconds
+from mcp_jobs.model.errors import Duration, JobError, to_seconds
 from mcp_jobs.model.values.codec import codec_for
 from mcp_jobs.model.waits import LONGEST_SLEEP, Begun, Tally
 
@@ -56,28 +56,22 @@ class Waiting:
         await self._wait(record, partial(self._begin_timed, begin), lambda: Receive(record, codec))
         return self._steps.read(record.name, codec)
 
-    async def call(self, key: str, handler: Handler, arguments: Mapping[str, Any] | None) -> Any:
+    async def call(self, key: str, handler: Handler, arguments: Mapping[str, Any]) -> Any:
         record = self._record("call", key)
         tool = await self._tool(handler)
-        await self._children(record, tool, [drained(arguments or {})], None, lambda: Call(record, tool.name))
+        await self._children(record, tool, [arguments], None, lambda: Call(record, tool.name))
         return tool.result(self._steps.stored(record.name))
 
     async def map(
         self,
         key: str,
         handler: Handler,
-        arguments: Iterable[Mapping[str, Any]],
+        each: list[Mapping[str, Any]],
         concurrency: int | None,
         errors: str,
         progress_to: float | None,
     ) -> list[Any]:
         record = self._record("map", key)
-        if isinstance(arguments, Mapping | str):
-            raise TypeError(f'Give the map {key!r} a list with arguments for each child, as in [{{"path": "a"}}, …].')
-        most = self._input.limits.children
-        each = [drained(item) for item, _ in zip(arguments, range(most + 1), strict=False)]
-        if len(each) > most:
-            raise limit_exceeded("children", most, f"The map {key!r} is too long", "Give each child more to do.")
         tally = tally_of(len(each), concurrency, errors, self._reporter.percentage, progress_to)
         tool = await self._tool(handler)
         if not each and record.id not in record.known:
