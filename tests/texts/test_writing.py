@@ -240,6 +240,17 @@ async def test_a_long_write_comes_in_events_that_fit_and_too_much_is_refused():
     assert (job.partials, job.error.code) == ({"text": "\0" * 3000}, "limit_exceeded")
 
 
+async def test_a_string_that_replaces_a_text_is_held_to_the_same_limit():
+    async def handler(job: Job) -> None:
+        job.write("text", "a")
+        for letter in "bc":
+            job.partial("text", letter * 3000)
+        job.partial("text", "x" * 6000)
+
+    job = await written_by(handler, limits={"result": 5000})
+    assert (job.partials, job.error.code) == ({"text": "c" * 3000}, "limit_exceeded")
+
+
 async def test_a_secret_is_masked_across_writes_and_in_what_a_step_stores(ledger, monkeypatch):
     monkeypatch.setattr("mcp_jobs.handler.texts.INTERVAL", 0)
     server = new_server(ledger=ledger, secret_key="a key of quite some length")

@@ -58,9 +58,7 @@ class Texts:
         with self._lock:
             if self._closed or not text:
                 return
-            self._reporter.check_room("Write less, or attach it as a file.")
-            size = self._size + _size_of(text)
-            check_size(self._limits, "result", size, "The job's text", "Attach it as a file.")
+            self._check_room(size := self._size + _size_of(text))
             self._size = size
             if (written := self._texts.get(key)) is None:
                 key = self._reporter.redactor.text(key)
@@ -83,11 +81,13 @@ class Texts:
                     if len(self._strings) > MAX_PARTIALS:
                         self._strings.popitem(last=False)
                 return False
-            written.take_back()
             if isinstance(data, str):
+                self._check_room(_size_of(data))
+                written.take_back()
                 written.write(data, _chain.get())
                 self._note_change(key)
                 return True
+            written.take_back()
             del self._texts[key]
             self._changed.pop(key, None)
             self._reporter.forget_partial(key)
@@ -129,6 +129,10 @@ class Texts:
                 written.stream.cuts_rest |= completed
                 while part := written.stream.next_part(self._reporter.redactor, is_whole=completed):
                     self._reporter.text(key, *part)
+
+    def _check_room(self, size: int) -> None:
+        self._reporter.check_room("Write less, or attach it as a file.")
+        check_size(self._limits, "result", size, "The job's text", "Attach it as a file.")
 
     def _begin_step(self, key: str, finished: Step | None, outer: Chain) -> None:
         with self._lock:
