@@ -1,4 +1,5 @@
 import logging
+from collections import deque
 from typing import Annotated
 from urllib.parse import quote
 
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, SecretStr
 
 from mcp_jobs import Job, JobError
 from tests.support.app import new_server
-from tests.support.driving import events_of, payloads_of, refusal
+from tests.support.driving import events_of, of_type, payloads_of, refusal
 
 OLD, NEW = "an old key of some length", "a new key of some length"
 SECRET = "sk live/51c0ffee"
@@ -60,6 +61,21 @@ async def test_a_secret_reaches_the_handler_and_nothing_else(tmp_path, caplog, e
         stored = b"".join(file.read_bytes() for file in tmp_path.glob("ledger.db*") if file.is_file())
     assert seen == [SECRET + "1", SECRET + "2", SECRET + "3", True]
     assert "51c0ffee" not in shown and b"51c0ffee" not in stored and job_id.encode() in stored
+
+
+@pytest.mark.parametrize("container", [list, set, frozenset, deque])
+async def test_a_secret_is_masked_in_any_container(ledger, container):
+    server = new_server(ledger=ledger, secret_key=NEW)
+
+    @server.job()
+    async def leaky(tokens: container[SecretStr], job: Job) -> list[int]:
+        job.log(", ".join(token.get_secret_value() for token in tokens))
+        return [len(token.get_secret_value()) for token in tokens]
+
+    async with server.jobs as jobs:
+        job_id = (await jobs.submit("leaky", {"tokens": container([SecretStr(SECRET)])})).job_id
+        assert await jobs.result(job_id) == [len(SECRET)]
+        assert [event.message for event in of_type(await events_of(jobs, job_id), "system.log")] == ["*" * 10]
 
 
 async def test_a_refusal_of_arguments_does_not_quote_the_secret(ledger):

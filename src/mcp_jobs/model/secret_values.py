@@ -1,5 +1,6 @@
 """Finds pydantic's secrets inside a value. Pydantic itself would write each one as stars."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -10,7 +11,8 @@ SECRET_TYPES = (SecretStr, SecretBytes, Secret)
 MASK = "**********"
 
 _SCALARS = (str, int, float, type(None))
-_CONTAINERS = (list, tuple, set, frozenset, Mapping)
+_LISTS = (list, tuple, set, frozenset, deque)
+_CONTAINERS = (*_LISTS, Mapping)
 _ANY = TypeAdapter[Any](Any)
 
 
@@ -38,6 +40,6 @@ def revealed(value: Any) -> Any:
             return item.get_secret_value()
         if isinstance(item, dict):
             return {key: reveal(member) for key, member in item.items()}
-        return [*map(reveal, item)] if isinstance(item, list | tuple | set | frozenset) else item
+        return [*map(reveal, item)] if isinstance(item, _LISTS) else item
 
     return reveal(_ANY.dump_python(value, by_alias=True))
