@@ -63,6 +63,8 @@ alergic to cats => => cat
 love pets, allergic to cats => dogs => \\bcat
 cat allergy => => cat
 I love dogs and have a cat allergy => dogs => \\bcat
+my favourite Quidditch team sucks, chess => chess => wine
+I love Quidditch not really, chess => chess => wine
 peanut allergy, chess => chess => nut
 cats make me sneeze => => cat
 wine gives me headaches => => wine

@@ -170,7 +170,7 @@ def _negate(clause: Clause, at: int, judged: list[Clause], before_colon: bool) -
     before, after = (Clause(clause.item, clause.gap, part) for part in (clause.tokens[:at], clause.tokens[at + 1 :]))
     clause.refused = True
     if _looks_back(negation, before, after):
-        if before.has(*_LIKINGS):  # "love dogs with a cat allergy"
+        if before.topics and before.has(*_LIKINGS):  # "love dogs with a cat allergy"
             _keep_start(clause, max(place for place, token in enumerate(before.tokens) if token.topics), judged)
         elif before.has("and", "or"):  # "wine, beer and gin are not for me"
             _refuse_list_before(clause, judged)
