@@ -150,6 +150,7 @@ async def test_only_a_harmless_call_joins_its_job_or_runs_again_when_the_server_
     hosts, puppet, notes, gate, tmp_path
 ):
     host = await hosts("legacy", puppet())
+    await host.tools()
     await host.subscribe("puppet://a")
     await host.request("logging/setLevel", level="error")
     script = [["gate", gate], ["die once", tmp_path / "died"]]
@@ -158,6 +159,7 @@ async def test_only_a_harmless_call_joins_its_job_or_runs_again_when_the_server_
     await until(lambda: len(noted(notes, "call")) == 3)
     os.kill(int(noted(notes, "start")[0]), signal.SIGKILL)
     assert [(await host.end_of(job_id))["error"]["code"] for job_id in acts] == ["worker_lost"] * 2
+    await until(lambda: len(noted(notes, "resources/subscribe")) == len(noted(notes, "logging")) == 2)
     gate.touch()
     assert (await host.end_of(looks[0]))["status"] == "completed"
     assert [event["code"] for event in await host.events(looks[0]) if "code" in event] == ["worker_lost"] * 2
@@ -190,9 +192,12 @@ async def test_widget_gives_our_view_to_the_tools_that_have_none(hosts, puppet):
 
 async def test_a_call_that_cannot_be_stored_stays_a_plain_one(hosts, puppet, gate, tmp_path):
     host = await hosts("legacy", puppet(), "--wait", 0)
-    calling = asyncio.create_task(host.call("act", script=[["gate", gate], ["fill", 1]], padding="x" * 5_000_000))
+    script = [["gate", gate], ["progress", 3], ["gate", seen := tmp_path / "seen"], ["fill", 1]]
+    calling = asyncio.create_task(host.call("act", {"progressToken": "p"}, script=script, padding="x" * 5_000_000))
     await until(lambda: "stays a plain one" in " ".join((tmp_path / "log").read_text().split()))
     gate.touch()
+    await until(lambda: host.params_of("notifications/progress"))
+    seen.touch()
     assert text_of(await calling) == ["x"]
 
 

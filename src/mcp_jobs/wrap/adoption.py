@@ -29,13 +29,10 @@ class Adoption:
         self._unclaimed: dict[str, Call] = {}
 
     async def start(self, ctx: RequestContext, tool: JobTool, call: Call) -> JobView:
-        """Raises `JobError`, and the call goes on. A cancel comes too late, or the job would make the call again."""
-        call.detach()
-        try:
+        """If this raises `JobError`, the call goes on as a plain one."""
+        with call.detaching():
+            # A cancel must not part the job from its call, or the job's handler would make the call again.
             return await asyncio.shield(self._start(ctx, tool, call))
-        except JobError:
-            call.is_detached = False
-            raise
 
     async def settled(self) -> None:
         """Return once no job is being started."""

@@ -2,8 +2,8 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from mcp import MCPError
 from mcp.types import INTERNAL_ERROR
@@ -37,9 +37,16 @@ class Call:
         self.job: ContextServices | None = None
         self._progress: Json | None = None
 
-    def detach(self) -> None:
-        """The host's request is about to be answered with a job."""
+    @contextmanager
+    def detaching(self) -> Iterator[None]:
+        """Around the start of the job that answers the host's request. If that is refused, all is as it was."""
+        before = self.is_detached, self.host_token, self.rounds_are_the_hosts
         self.is_detached, self.host_token, self.rounds_are_the_hosts = True, None, False
+        try:
+            yield
+        except JobError:
+            self.is_detached, self.host_token, self.rounds_are_the_hosts = before
+            raise
 
     def adopt(self, job: ContextServices) -> None:
         self.job = job

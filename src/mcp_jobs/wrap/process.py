@@ -30,7 +30,7 @@ logger = logging.getLogger("mcp_jobs")
 
 SECOND_ERA_AFTER = 3.0  # a server may ignore a method that it does not know
 PATIENCE_AFTER_NOISE = 5.0
-LAST_WORDS_WAIT = 0.05
+LAST_WORDS_WAIT = 0.25
 NOISE_SHOWN, LONGEST_NOISE = 3, 200  # lines, characters
 
 
