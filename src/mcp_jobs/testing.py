@@ -211,12 +211,14 @@ class Harness:
         await Messages(self._jobs._host).steer(await self._jobs._find(job_id, EVERYONE), message)
 
     async def retry(self, job_id: str) -> JobRecord:
-        """Retry a failed or canceled job with its finished steps, and `finish` the new job."""
+        """As `mcp-jobs retry --keep-steps`, and `finish` the new job, for which the old one's `answers` hold."""
         ledger, row = self._runtime.ledger, await self._standstill(job_id)
         if error := retry.refusal(row):
             raise error
         start, _ = await retry.retry_start(ledger, row, keep_steps=True)
-        return await self.finish((await ledger.write(start)).id)
+        new = await ledger.write(start)
+        self._scripts[new.id] = _Script(self._scripts.get(job_id, _Script()).answers)
+        return await self.finish(new.id)
 
     async def advance(self, seconds: Duration) -> None:
         """Move the ledger's clock, which times sleeps, back-offs, deadlines, questions, schedules and retention."""

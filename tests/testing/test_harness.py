@@ -8,7 +8,7 @@ from pydantic import BaseModel, field_validator
 
 from mcp_jobs import BlockingJob, Job, JobError, JobServer, Snooze
 from mcp_jobs.testing import harness
-from tests.support.app import add, confirm, crash, lines, note, spin
+from tests.support.app import Confirmation, add, confirm, crash, lines, note, spin
 
 
 async def pay(effects: str, job: Job) -> int:
@@ -33,6 +33,21 @@ async def pay_natively(effects: str, job: Job) -> int:
     note(effects, "unguarded")
     await job.step("ship", do, "ship")
     return job.attempt
+
+
+async def test_a_retry_gets_the_answers_that_its_job_never_came_to():
+    server, is_down = JobServer("test"), [True]
+
+    @server.job(retries=0)
+    async def order(job: Job) -> bool:
+        if is_down:
+            raise JobError("down", "The shop is down.")
+        return (await job.ask("sure", "Order?", Confirmation)).ok
+
+    async with harness(server) as test:
+        failed = await test.run("order", answers={"sure": {"ok": True}})
+        is_down.clear()
+        assert (failed.status, (await test.retry(failed.snapshot.job_id)).result) == ("failed", True)
 
 
 async def flaky(job: Job) -> int:
