@@ -9,7 +9,7 @@ LARGEST_DEFAULT, WHILE_WORKING = 2000, 20_000  # new objects between collections
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """That saves a tenth of a quick job's time. A program that has turned them off, or down already, is left alone."""
+    """Saves a tenth of a quick job's time. A pace that the program sets for itself, before or meanwhile, stands."""
     before = gc.get_threshold()
     if not 0 < before[0] <= LARGEST_DEFAULT:
         yield
@@ -18,4 +18,5 @@ def fewer_collections() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        if gc.get_threshold() == (WHILE_WORKING, *before[1:]):
+            gc.set_threshold(*before)
