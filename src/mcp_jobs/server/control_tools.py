@@ -259,14 +259,13 @@ CONTROL_TOOLS: dict[str, type[ControlTool]] = {tool.name: tool for tool in Contr
 
 
 async def call_control_tool(views: ViewContext, ctx: Context, tool: type[ControlTool], arguments: Json) -> Reply:
-    try:
-        with notifications.answering(ctx):
-            reply = await tool.model_validate(arguments).run(views, ctx, views.owners.of(ctx))
-        return for_protocol(ctx, reply)
-    except ValidationError as error:
-        return replies.error_reply(invalid_arguments(describe_invalid(error)))
-    except JobError as error:
-        return replies.error_reply(error)
+    with notifications.answering(ctx):
+        try:
+            return for_protocol(ctx, await tool.model_validate(arguments).run(views, ctx, views.owners.of(ctx)))
+        except ValidationError as error:
+            return replies.error_reply(invalid_arguments(describe_invalid(error)))
+        except JobError as error:
+            return replies.error_reply(error)
 
 
 def invalid_arguments(message: str) -> JobError:
