@@ -9,6 +9,7 @@ import pytest
 
 from mcp_jobs.ledger import (
     batch,
+    children,
     claims,
     family,
     file_holds,
@@ -40,7 +41,7 @@ INDEXES = {
     lines.STANDING_IN_FAMILY: "jobs_by_status",
     claims.HELD_FOR_OWNER: "jobs_held",
     reads.BY_MAILBOX: "jobs_by_mailbox",
-    batch.JOBS_BY_KEY: "jobs_by_key",
+    children.BY_KEY: "jobs_by_key",
     batch.JOBS_BY_DEDUPE_KEY: "jobs_by_twin",
     batch.LOCK_FEEDS: FEED,
     batch.UPDATE_FEED: FEED,
@@ -57,10 +58,9 @@ INDEXES = {
     files.RELEASE_HOLDS: f"{NUMBER}|file_holds_by_job",
     reads.JOB: JOB_ID,
     **{
-        reads.newest_jobs(frozenset(statuses), of_owner, of_tool): f"{index}|{NUMBER}"
+        reads.newest_jobs(frozenset(statuses), of_owner): f"{index}|{NUMBER}"
         for statuses in (STATUSES, ["failed"])
         for of_owner, index in ((False, "jobs_by_status"), (True, "jobs_by_owner"))
-        for of_tool in (False, True)
     },
     reads.VERSIONS: JOB_ID,
     reads.ANY_QUEUED: "jobs_queued",

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import files, lifecycle, messages, steps
+from mcp_jobs.ledger import children, files, lifecycle, messages, steps
 from mcp_jobs.ledger.changes import Change, Publish, Send, Spawn, Start, Update
 from mcp_jobs.ledger.claims import Claimant
 from mcp_jobs.ledger.database import Transaction
@@ -26,7 +26,6 @@ Kind = TypeVar("Kind", bound=Change)
 
 PART_SIZE = 256 * 1024
 
-JOBS_BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = ANY($1)"
 JOBS_BY_DEDUPE_KEY = f"SELECT {COLUMNS} FROM jobs WHERE twin = ANY($1)"
 LOCK_FEEDS = """
     SELECT owner, position, unfinished FROM feeds WHERE server = $1 AND owner = ANY($2) ORDER BY owner FOR UPDATE"""
@@ -191,7 +190,7 @@ class Batch:
         """The owner's feed is locked, so two starts that race from two processes see each other."""
         if not starts:
             return
-        by_key = {row.key: row for row in await self._find(JOBS_BY_KEY, [start.key for start in starts])}
+        by_key = {row.key: row for row in await self._find(children.BY_KEY, [start.key for start in starts])}
         dedupe_keys = [start.dedupe_key for start in starts if start.joins]
         by_dedupe_key = {
             row.dedupe_key: row for row in await self._find(JOBS_BY_DEDUPE_KEY, dedupe_keys) if row.dedupe_key

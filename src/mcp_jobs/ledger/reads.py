@@ -41,15 +41,13 @@ LATEST_UPDATE = """
 
 
 @cache
-def newest_jobs(statuses: frozenset[str], of_owner: bool, of_tool: bool) -> str:
+def newest_jobs(statuses: frozenset[str], of_owner: bool) -> str:
     """Takes the newest of each status from an index, and merges them. So a rare status is found as fast as any."""
     scope = "owner = $4 AND owner <> ''" if of_owner else "server <> ''"
-    tool_parameter = "$5" if of_owner else "$4"
-    tool = f"AND tool = {tool_parameter}" if of_tool else ""
     newest = "ORDER BY number DESC LIMIT $3"
     each = " UNION ALL ".join(
         f"SELECT * FROM (SELECT number FROM jobs WHERE server = $1 AND {scope} AND status = '{status}' AND root = ''"
-        f" {tool} AND number < $2 {newest}) AS of_status"
+        f" AND number < $2 {newest}) AS of_status"
         for status in STATUSES
         if status in statuses
     )
@@ -91,12 +89,10 @@ class Reads:
         rows = await self.database.fetch(BY_MAILBOX, mailbox, self.server)
         return JobRow.from_stored(rows[0]) if rows else None
 
-    async def jobs(
-        self, owner: str | None, statuses: Collection[str], before: int | None, limit: int, tool: str | None = None
-    ) -> list[JobRow]:
+    async def jobs(self, owner: str | None, statuses: Collection[str], before: int | None, limit: int) -> list[JobRow]:
         """The newest jobs below the number `before`, without children. A filter that is empty lets all through."""
-        sql = newest_jobs(frozenset(statuses or STATUSES), bool(owner), bool(tool))
-        rows = await self.database.fetch(sql, self.server, before or LAST_NUMBER, limit, *filter(None, (owner, tool)))
+        sql = newest_jobs(frozenset(statuses or STATUSES), bool(owner))
+        rows = await self.database.fetch(sql, self.server, before or LAST_NUMBER, limit, *filter(None, [owner]))
         return [JobRow.from_stored(row) for row in rows]
 
     async def versions(self, job_ids: Collection[str]) -> dict[str, Version]:

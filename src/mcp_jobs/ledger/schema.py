@@ -229,8 +229,8 @@ def refuse_newer(needed: int) -> None:
         )
 
 
-async def migrate(tx: Transaction) -> int:
-    """Bring the ledger to the current format, and return the one it had. The caller keeps other migrators out."""
+async def migrate(tx: Transaction) -> None:
+    """Bring the ledger to the current format. The caller keeps other migrators out."""
     await tx.execute("CREATE TABLE IF NOT EXISTS ledger_format (version BIGINT PRIMARY KEY)")
     [(found,)] = await tx.fetch(READ_FORMAT)
     if found > FORMAT:
@@ -240,4 +240,3 @@ async def migrate(tx: Transaction) -> int:
         for statement in statements:
             await tx.execute(statement)
         await tx.execute("INSERT INTO ledger_format VALUES ($1)", version)
-    return int(found)

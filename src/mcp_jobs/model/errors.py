@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from mcp_jobs.model.waits import LONGEST_SLEEP
 from mcp_jobs.model.wire import Json
 
 Duration = float | timedelta
@@ -39,7 +40,7 @@ class Snooze(BaseException):
         super().__init__(seconds, message)
         self.seconds = to_seconds(seconds)
         self.message = str(message)
-        if not self.seconds < 1e9:  # also NaN
+        if not self.seconds < LONGEST_SLEEP:  # also NaN
             raise ValueError(f"Snooze needs a finite number of seconds, under 30 years; got {seconds!r}.")
 
 

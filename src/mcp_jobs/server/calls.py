@@ -148,8 +148,7 @@ async def _wait_and_report(views: ViewContext, ctx: RequestContext | None, job: 
 async def _report(ctx: RequestContext, progress: Json, reported: int) -> int:
     """MCP's progress must rise with every notification."""
     if progress["percentage"] > reported:
-        message = ": ".join(progress[part] for part in ("stage", "message") if part in progress)
-        await ctx.session.report_progress(progress["percentage"], 100, message)
+        await ctx.session.report_progress(progress["percentage"], 100, notifications.progress_message(progress))
     return max(reported, int(progress["percentage"]))
 
 

@@ -30,6 +30,10 @@ async def notify(ctx: RequestContext, method: str, params: Json, *, on_request: 
     await ctx.session.send_notification(notification, ctx.request_id if on_request else None)
 
 
+def progress_message(progress: Json) -> str:
+    return ": ".join(progress[part] for part in ("stage", "message") if part in progress)
+
+
 def log_level(ctx: RequestContext) -> Any:
     """The lowest level of log that the client has asked for, if any."""
     if is_modern(ctx):

@@ -67,7 +67,7 @@ def keep_informed(views: ViewContext, ctx: RequestContext, job: JobView) -> None
         snapshot, now = job.snapshot, task(views, ctx, job)
         if token is not None and not job.ended and "stage" in snapshot and snapshot["percentage"] > reported:
             reported = snapshot["percentage"]
-            message = ": ".join(snapshot[part] for part in ("stage", "message") if part in snapshot)
+            message = notifications.progress_message(snapshot)
             progress = {"progressToken": token, "progress": reported, "total": 100, "message": message}
             await notifications.notify(
                 ctx, "notifications/progress", progress | {"_meta": related_to(job)}, on_request=False
