@@ -8,6 +8,7 @@ from pydantic_core import from_json
 
 from mcp_jobs import Job, Snooze
 from mcp_jobs.ledger import selection
+from mcp_jobs.ledger.partials import history_of
 from mcp_jobs.model.feeds import BYTES_PER_READ, Bookmark, Selection
 from mcp_jobs.worker.loading import load_input
 from tests.support.driving import events_of, of_type, runtime_of
@@ -53,7 +54,7 @@ async def test_a_rerun_holds_no_earlier_partials_in_memory(server, written_in_fo
         await snapshot_where(jobs, job_id, lambda job: "runs again" in (job.message or ""))
         runtime = runtime_of(server)
         row = await runtime.ledger.job(job_id)
-        marks = await runtime.ledger.partials(row)
+        marks = await history_of(runtime.ledger, row)
         if written_in_format_1:
             await runtime.ledger.transact(
                 lambda tx: tx.execute("UPDATE events SET subject = NULL WHERE job = $1", row.number)

@@ -24,8 +24,6 @@ RENAME_HEAD = """
         ORDER BY queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED)"""
 HELD = "SELECT id FROM jobs WHERE server = $1 AND tool = $2 AND worker IS NOT NULL"
 HELD_FOR_OWNER = "SELECT count(*) FROM jobs WHERE server = $1 AND worker IS NOT NULL AND owner || '' = $2"
-QUEUES = "SELECT lane, count(*), min(queued_at) FROM jobs WHERE server = $1 AND lane IS NOT NULL GROUP BY lane"
-WAITING = "SELECT id FROM jobs WHERE server = $1 AND lane = $2 AND queued_at < $3 ORDER BY queued_at, number LIMIT $4"
 
 
 class Claimant:

@@ -1,5 +1,6 @@
 """A job's partial results as they stand. Only the events that still count are read whole."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,12 +17,32 @@ BODIES_AT_ONCE = 100
 MARKS = """
     SELECT sequence, type, subject FROM events
     WHERE job = $1 AND sequence <= $2 AND type IN ('job.partial', 'job.text') ORDER BY sequence"""
+HISTORY = "SELECT sequence, subject FROM events WHERE job = $1 AND type = 'job.partial' ORDER BY sequence"
 BODIES = "SELECT body FROM events WHERE job = $1 AND sequence = ANY($2) ORDER BY sequence"
 
 
 class Mark(NamedTuple):
     sequence: int
     offset: int | None  # None for a whole value
+
+
+class PastValue(NamedTuple):
+    sequence: int
+    key_digest: str
+    value_digest: str
+
+
+async def history_of(reads: Reads, job: JobRow) -> list[PastValue]:
+    """What the job's partial results were, in order, without reading their values."""
+    marks = []
+    for sequence, subject in await reads.database.fetch(HISTORY, job.number):
+        if subject:
+            marks.append(PastValue(sequence, *subject.split()))
+            continue
+        for event in map(from_json, await reads.events(job, sequence - 1, 1)):  # written in format 1
+            marks.append(PastValue(sequence, digest(event["key"]), digest(event["data"])))
+        await asyncio.sleep(0)
+    return marks
 
 
 async def marks_of(reads: Reads, job: JobRow, until: int) -> list[list[Mark]]:

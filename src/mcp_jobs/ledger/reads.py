@@ -1,6 +1,5 @@
 """The ledger's reading side. Each read is one statement, and sees only what is committed."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -9,7 +8,6 @@ from typing import NamedTuple
 from pydantic_core import from_json
 
 from mcp_jobs.ledger.batch import PART_SIZE
-from mcp_jobs.ledger.claims import QUEUES, WAITING
 from mcp_jobs.ledger.database import Database, Row
 from mcp_jobs.ledger.lanes import queued_kinds
 from mcp_jobs.ledger.recent import Recent
@@ -27,9 +25,11 @@ ANY_TO_JOIN = "SELECT 1 FROM jobs WHERE twin = $1"
 JOB = f"SELECT {COLUMNS} FROM jobs WHERE id = $1 AND server = $2"
 VERSIONS = "SELECT id, sequence, fence, cancel_by IS NOT NULL FROM jobs WHERE id = ANY($1)"
 ANY_QUEUED = "SELECT 1 FROM jobs WHERE server = $1 AND lane IS NOT NULL LIMIT 1"
+QUEUES = "SELECT lane, count(*), min(queued_at) FROM jobs WHERE server = $1 AND lane IS NOT NULL GROUP BY lane"
+QUEUED_BEFORE = """
+    SELECT id FROM jobs WHERE server = $1 AND lane = $2 AND queued_at < $3 ORDER BY queued_at, number LIMIT $4"""
 DUE = "SELECT id, due_at, fence FROM jobs WHERE server = $1 AND due_at IS NOT NULL ORDER BY due_at LIMIT $2"
 EVENTS = "SELECT body FROM events WHERE job = $1 AND sequence > $2 ORDER BY sequence LIMIT $3"
-PARTIALS = "SELECT sequence, subject FROM events WHERE job = $1 AND type = 'job.partial' ORDER BY sequence"
 PAYLOADS = "SELECT name, data FROM payloads WHERE job = $1 ORDER BY name, part"
 PAYLOAD = "SELECT data FROM payloads WHERE job = $1 AND name = $2 AND part BETWEEN $3 AND $4 ORDER BY part"
 FEEDS = "SELECT owner, position, pruned FROM feeds WHERE server = $1 AND owner = ANY($2)"
@@ -58,12 +58,6 @@ class Version(NamedTuple):
     sequence: int
     fence: int
     cancel_requested: bool
-
-
-class PartialMark(NamedTuple):
-    sequence: int
-    key_digest: str
-    value_digest: str
 
 
 class FeedBounds(NamedTuple):
@@ -113,7 +107,7 @@ class Reads:
 
     async def queued_before(self, lane: str, moment: float, limit: int) -> list[str]:
         """The ids of a lane's first jobs, as far as they were queued before `moment`."""
-        return [job_id for (job_id,) in await self.database.fetch(WAITING, self.server, lane, moment, limit)]
+        return [job_id for (job_id,) in await self.database.fetch(QUEUED_BEFORE, self.server, lane, moment, limit)]
 
     async def next_due(self, limit: int) -> Sequence[Row]:
         """The id, due time and fence of the jobs that time will change first."""
@@ -126,18 +120,6 @@ class Reads:
 
     async def all_events(self, job: JobRow) -> list[str]:
         return [body for (body,) in await self.database.fetch(EVENTS, job.number, 0, LAST_NUMBER)]
-
-    async def partials(self, job: JobRow) -> list[PartialMark]:
-        """What the job's partial results were, in order, without reading their values."""
-        marks = []
-        for sequence, subject in await self.database.fetch(PARTIALS, job.number):
-            if subject:
-                marks.append(PartialMark(sequence, *subject.split()))
-                continue
-            for event in map(from_json, await self.events(job, sequence - 1, 1)):  # written in format 1
-                marks.append(PartialMark(sequence, digest(event["key"]), digest(event["data"])))
-            await asyncio.sleep(0)
-        return marks
 
     async def payloads(self, job: JobRow) -> dict[str, bytes]:
         parts = defaultdict(list)

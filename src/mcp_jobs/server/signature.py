@@ -10,10 +10,10 @@ import logging
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Any
 
 from mcp import MCPError
-from mcp.server.mcpserver import Context, Resolve
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError, UnexpectedResourceError, UnexpectedToolError
 from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata, func_metadata
 from pydantic import BaseModel, ConfigDict, PydanticUserError, TypeAdapter, ValidationError, create_model
@@ -23,9 +23,8 @@ from pydantic_core import PydanticSerializationError, from_json, to_json
 from mcp_jobs.handler.context import ContextServices
 from mcp_jobs.handler.file_arguments import named_files, with_files_as_json
 from mcp_jobs.handler.input_file import InputFile
-from mcp_jobs.handler.job import BlockingJob, Job
 from mcp_jobs.handler.secrets import Redactor
-from mcp_jobs.handler.spec import Arguments, runs_on_loop
+from mcp_jobs.handler.spec import Arguments
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.secret_values import SECRET_TYPES, secrets_in
@@ -34,6 +33,7 @@ from mcp_jobs.model.values.repairs import identical
 from mcp_jobs.model.values.terms import terms_of, terms_used
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import rendering
+from mcp_jobs.server.annotations import context_parameter, holds, is_resolved, is_upload, job_parameter
 from mcp_jobs.server.arguments import REPAIR, Parameter, from_stored, pin_generated_defaults, to_stored
 from mcp_jobs.server.context import job_context
 from mcp_jobs.server.schemas import job_output_schema
@@ -54,11 +54,11 @@ class ToolSignature:
         self._structured_output = structured_output
         whole = inspect.signature(fn, eval_str=True)
         self.parameters = dict(whole.parameters)
-        self.job_parameter = _job_parameter(fn, self.parameters)
+        self.job_parameter = job_parameter(fn, self.parameters)
         self.parameters.pop(self.job_parameter or "", None)
-        self.context_parameter = _context_parameter(self.parameters, self.context_class)
+        self.context_parameter = context_parameter(self.parameters, self.context_class)
         self.parameters.pop(self.context_parameter or "", None)
-        self.resolved = {name: _adapter(p) for name, p in self.parameters.items() if _is_resolved(p.annotation)}
+        self.resolved = {name: _adapter(p) for name, p in self.parameters.items() if is_resolved(p.annotation)}
         self.metadata = self._metadata()
         is_scalar = self.metadata.wrap_output and whole.return_annotation in (str, int, bool)
         self._scalar_result = whole.return_annotation if is_scalar else None
@@ -77,13 +77,13 @@ class ToolSignature:
         if _wants_aliases(fn):
             self._keywords |= {name: field.alias for name, field in self._fields.items() if field.alias}
         self.secret_names = {
-            *(key for key, field in by_key.items() if _holds(field.annotation, SECRET_TYPES)),
-            *(name for name in self.resolved if _holds(self.parameters[name].annotation, SECRET_TYPES)),
+            *(key for key, field in by_key.items() if holds(field.annotation, SECRET_TYPES)),
+            *(name for name in self.resolved if holds(self.parameters[name].annotation, SECRET_TYPES)),
         }
         annotations = {name: self.parameters[name].annotation for name in self.resolved}
         annotations |= {key: field.annotation for key, field in by_key.items()}
-        self.file_names = {key for key, annotation in annotations.items() if _holds(annotation, (InputFile,))}
-        self.uploads = [field.alias or name for name, field in self._fields.items() if _is_upload(field.annotation)]
+        self.file_names = {key for key, annotation in annotations.items() if holds(annotation, (InputFile,))}
+        self.uploads = [field.alias or name for name, field in self._fields.items() if is_upload(field.annotation)]
         """The parameters for which ChatGPT may send its users' files."""
         self._by_key = {
             key: Parameter(field.annotation, _validator(field), key in self.secret_names)
@@ -211,47 +211,6 @@ def describe_invalid(error: ValidationError) -> str:
     return f"The arguments are not valid. {'; '.join(problems)}"
 
 
-def _classes_in(annotation: Any) -> Iterator[type]:
-    """The class of an annotation, or those of a union's members."""
-    origin = get_origin(annotation)
-    if origin is None or (inspect.isclass(origin) and issubclass(origin, Context)):
-        if inspect.isclass(origin or annotation):
-            yield origin or annotation
-    else:
-        for argument in get_args(annotation):
-            yield from _classes_in(argument)
-
-
-def takes_context(parameter: inspect.Parameter) -> bool:
-    classes = _classes_in(parameter.annotation)
-    return any(cls.__name__ == "Context" and cls.__module__.startswith(("mcp.", "fastmcp.")) for cls in classes)
-
-
-def _context_parameter(parameters: dict[str, inspect.Parameter], fitting: type) -> str | None:
-    for name, parameter in parameters.items():
-        if takes_context(parameter):
-            if not any(issubclass(cls, fitting) for cls in _classes_in(parameter.annotation)):
-                raise TypeError(f"{name!r} is the other framework's Context. Import it from {fitting.__module__}.")
-            return name
-    return None
-
-
-def _job_parameter(fn: Callable[..., Any], parameters: dict[str, inspect.Parameter]) -> str | None:
-    fitting, kind = (Job, "an `async def`") if runs_on_loop(fn) else (BlockingJob, "a plain `def`")
-    found = None
-    for name, parameter in parameters.items():
-        for cls in _classes_in(parameter.annotation):
-            if cls in (Job, BlockingJob):
-                if cls is not fitting:
-                    raise TypeError(f"{name!r} is a {cls.__name__}, but {kind} handler gets a {fitting.__name__}.")
-                found = name
-    return found
-
-
-def _is_resolved(annotation: Any) -> bool:
-    return get_origin(annotation) is Annotated and any(isinstance(mark, Resolve) for mark in get_args(annotation))
-
-
 def _adapter(parameter: inspect.Parameter) -> TypeAdapter[Any]:
     try:
         return TypeAdapter(parameter.annotation)
@@ -292,30 +251,6 @@ def _wants_aliases(fn: Callable[..., Any]) -> bool:
     """As in the SDK: `@validate_call`, and a generated function of `**kwargs`, get a parameter under its alias."""
     code = getattr(inspect.unwrap(fn), "__code__", None)
     return hasattr(fn, "raw_function") or bool(code and code.co_flags & inspect.CO_VARKEYWORDS)
-
-
-def _is_upload(annotation: Any) -> bool:
-    """A file or a list of them, which may be optional."""
-    return {*_classes_in(annotation)} - {type(None)} == {InputFile} and get_origin(annotation) is not dict
-
-
-def _holds(annotation: Any, kinds: tuple[type, ...], seen: frozenset[type] = frozenset()) -> bool:
-    if hasattr(annotation, "__value__"):  # a `type` alias
-        return annotation not in seen and _holds(annotation.__value__, kinds, seen | {annotation})
-    if hasattr(annotation, "__supertype__"):  # a `NewType`
-        return _holds(annotation.__supertype__, kinds, seen)
-    if (origin := get_origin(annotation)) is not None:
-        return any(_holds(member, kinds, seen) for member in (origin, *get_args(annotation)))
-    if not inspect.isclass(annotation) or annotation in seen:
-        return False
-    if issubclass(annotation, kinds):
-        return True
-    if issubclass(annotation, BaseModel):
-        inner = [field.annotation for field in annotation.model_fields.values()]
-    else:
-        is_record = hasattr(annotation, "__dataclass_fields__") or issubclass(annotation, dict | tuple)
-        inner = list(get_type_hints(annotation).values()) if is_record else []
-    return any(_holds(member, kinds, seen | {annotation}) for member in inner)
 
 
 def _texts_in(data: Any) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pydantic_core import from_json
 
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.progress import Report
-from mcp_jobs.ledger.partials import texts_of
+from mcp_jobs.ledger.partials import history_of, texts_of
 from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.row import JobRow
 from mcp_jobs.ledger.steps import steps_in
@@ -22,7 +22,7 @@ async def load_input(ledger: Reads, row: JobRow, settings: WorkerSettings) -> At
         arguments |= settings.vault.open(payloads["secrets"])
     row.arguments = None  # they may be large, and the claim lives as long as the run
     partials = defaultdict(list)
-    for mark in await ledger.partials(row) if row.state.get("has_partials") else ():
+    for mark in await history_of(ledger, row) if row.state.get("has_partials") else ():
         partials[mark.key_digest].append(mark.value_digest)
     return AttemptInput(
         job_id=row.id,
