@@ -45,7 +45,7 @@ StepKeys = str | Iterable[str]
 
 LEASE = 100 * 24 * 3600.0  # never due for renewal, which could revive a lease that a crash has let go
 MOST_WAITS = 200  # back-offs and snoozes of the job itself
-MOST_SLEEPS = 2000
+MOST_ROUNDS = 2000
 POLL = 0.002
 
 
@@ -193,7 +193,7 @@ class Harness:
                 raise AssertionError(f"{row.tool} asks {asked}. Give `answers`, or use `start` and `settle`.")
             if has_retired(row):
                 break
-            if waits == MOST_WAITS or rounds == MOST_SLEEPS:
+            if waits == MOST_WAITS or rounds == MOST_ROUNDS:
                 said = row.snapshot.get("message", "")
                 raise AssertionError(f"{row.tool} has not ended after {rounds} waits. Use `settle`. {said}")
             waits += place_of(row) is Place.ASLEEP

@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json, to_jsonable_python
 from mcp_jobs.handler.file_arguments import as_compared
 from mcp_jobs.handler.limits import Limits, check_size
 from mcp_jobs.handler.spec import Arguments, Signature, checked_count
-from mcp_jobs.handler.steps import adapter_for
+from mcp_jobs.handler.steps import codec_of_return
 from mcp_jobs.handler.wait_requests import StartChildren
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded
@@ -102,7 +102,7 @@ class ChildTool:
 
 def _codec_of(signature: Signature) -> Codec:
     try:
-        return adapter_for("result", signature.fn)
+        return codec_of_return("result", signature.fn)
     except JobError:  # such as an image, which is stored as content blocks
         return codec_for(Any)
 

@@ -15,7 +15,7 @@ from mcp_jobs.handler.execution import Execution
 from mcp_jobs.handler.files import Content, Link, ResourceLink
 from mcp_jobs.handler.input_file import InputFile
 from mcp_jobs.handler.spec import is_async
-from mcp_jobs.handler.steps import adapter_for
+from mcp_jobs.handler.steps import codec_of_return
 from mcp_jobs.model.callbacks import callback_url
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import Duration, JobError, to_seconds
@@ -107,7 +107,7 @@ class _Reporting:
         return callback_url(given.public_url, given.mailbox_secret, key)
 
     def _run_plain_step(
-        self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], adapter: Codec, started_at: float
+        self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], codec: Codec, started_at: float
     ) -> Awaitable[Any] | None:
         """Stores from the step's own thread, so a step that ends during a cancel is still known to the cleanup.
 
@@ -115,7 +115,7 @@ class _Reporting:
         """
         if inspect.isawaitable(value := fn(*args)):
             return value
-        return self._execution.steps.save(key, adapter, value, started_at).result()
+        return self._execution.steps.save(key, codec, value, started_at).result()
 
 
 class Job(_Reporting):
@@ -130,20 +130,20 @@ class Job(_Reporting):
 
         Every run gets the stored value: equal where `fn` declares its return type, and else as JSON data.
         """
-        steps, adapter = self._execution.steps, adapter_for(key, fn)
+        steps, codec = self._execution.steps, codec_of_return(key, fn)
         with steps.using(key), self._execution.tracing(key):
             if key not in steps:
-                await self._execution.in_task(self._run_step, key, fn, args, adapter)
-            return steps.read(key, adapter)
+                await self._execution.in_task(self._run_step, key, fn, args, codec)
+            return steps.read(key, codec)
 
-    async def _run_step(self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], adapter: Codec) -> None:
+    async def _run_step(self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], codec: Codec) -> None:
         execution, started_at = self._execution, time.time()
         if is_async(fn):
             pending = fn(*args)
         else:
-            pending = await execution.in_thread(self._run_plain_step, key, fn, args, adapter, started_at)
+            pending = await execution.in_thread(self._run_plain_step, key, fn, args, codec, started_at)
         if pending is not None:
-            await asyncio.wrap_future(execution.steps.save(key, adapter, await pending, started_at))
+            await asyncio.wrap_future(execution.steps.save(key, codec, await pending, started_at))
 
     async def ask(
         self,
@@ -247,11 +247,11 @@ class BlockingJob(_Reporting):
         """As `Job.step`. An async `fn` runs on the server's event loop."""
         self._execution.checkpoint()
         self._execution.check_not_forked()
-        steps, adapter, started_at = self._execution.steps, adapter_for(key, fn), time.time()
+        steps, codec, started_at = self._execution.steps, codec_of_return(key, fn), time.time()
         with steps.using(key), self._execution.tracing(key):
-            if key not in steps and (pending := self._run_plain_step(key, fn, args, adapter, started_at)) is not None:
-                steps.save(key, adapter, self._execution.await_from_thread(pending), started_at).result()
-            return steps.read(key, adapter)
+            if key not in steps and (pending := self._run_plain_step(key, fn, args, codec, started_at)) is not None:
+                steps.save(key, codec, self._execution.await_from_thread(pending), started_at).result()
+            return steps.read(key, codec)
 
     def ask(
         self,

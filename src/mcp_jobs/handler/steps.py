@@ -151,7 +151,7 @@ def _unfit(key: str, verb: str, error: ValueError) -> JobError:
     return JobError("invalid_result", message, "This is a fault in the tool. Tell the server's operator.")
 
 
-def adapter_for(key: str, fn: Callable[..., Any]) -> Codec:
+def codec_of_return(key: str, fn: Callable[..., Any]) -> Codec:
     """For a step's values. Ask before the step runs: work whose value cannot be stored would be done in vain."""
     if not callable(fn):
         if inspect.iscoroutine(fn):

@@ -238,8 +238,8 @@ class Ledger(Reads):
             return False  # an outage, or a commit that may have succeeded
         if len(changes) != 1:
             return bool(changes)
-        is_refused_first = isinstance(error, NoRoom) and isinstance(changes[0], Start)
-        return self._claims_too and self.claimant is not None and not is_refused_first
+        is_start_without_room = isinstance(error, NoRoom) and isinstance(changes[0], Start)
+        return self._claims_too and self.claimant is not None and not is_start_without_room
 
     def _log_fault(self, error: Exception | None) -> None:
         fault = str(error or "")

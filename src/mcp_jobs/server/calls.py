@@ -97,10 +97,16 @@ async def start_job(
     caller = views.owners.of(ctx)
     prepared = tool.signature.prepare(tool.signature.from_caller(arguments) | resolved)
     # One stdio server is often set up in several projects, and relative paths mean something else in each.
-    on_stdio = ctx is not None and ctx.request is None
+    without_http = ctx is not None and ctx.request is None
     key = _meta(ctx).get(META_IDEMPOTENCY_KEY)
     return await views.api.start(
-        tool.handler, prepared, caller, key, over_mcp=True, in_this_folder=on_stdio, links=links_for(views.files, ctx)
+        tool.handler,
+        prepared,
+        caller,
+        key,
+        over_mcp=True,
+        in_this_folder=without_http,
+        links=links_for(views.files, ctx),
     )
 
 

@@ -17,7 +17,7 @@ from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import Status
 from mcp_jobs.model.wire import Json, WireModel
-from mcp_jobs.server import calls, notes, notifications, replies, results, second_thoughts, waiting_forms
+from mcp_jobs.server import calls, notes, notifications, offers, replies, results, waiting_forms
 from mcp_jobs.server.file_resources import for_protocol, link_blocks, with_few_files
 from mcp_jobs.server.labels import label_of
 from mcp_jobs.server.owners import RequestContext
@@ -215,7 +215,7 @@ class JobEvents(ControlTool):
             fields,
             reads={"type": "array", "items": STRING},
             partialTexts=OBJECT,
-            offers={"type": "array", "items": STRING},
+            offered={"type": "array", "items": STRING},
         )
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
@@ -224,9 +224,9 @@ class JobEvents(ControlTool):
         reads = views.tools[job.tool].reads if job.tool in views.tools else ()
         updates = [update for uri in reads if (update := await api.resource_update(job, uri))]
         data: Json = {"snapshot": job.snapshot, "resourceUpdates": updates, **({"reads": [*reads]} if reads else {})}
-        can_steer = second_thoughts.is_steerable(views, job) and not job.ended
-        if offers := ["job_steer"] if can_steer else ["job_retry"] if second_thoughts.offers_retry(views, job) else []:
-            data["offers"] = offers
+        can_steer = offers.is_steerable(views, job) and not job.ended
+        if offered := ["job_steer"] if can_steer else ["job_retry"] if offers.offers_retry(views, job) else []:
+            data["offered"] = offered
         events = await self._events(views, job, BYTES_PER_POLL - len(dumps(data).encode()) - 1024)
         data |= {"events": events, "hasMore": bool(events) and events[-1]["sequence"] < job.sequence}
         if texts := {str(event["sequence"]): text for event in events if (text := _fragile_data(event))}:

@@ -8,7 +8,7 @@ from pydantic import Field
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import calls, notes, notifications, retrying, second_thoughts
+from mcp_jobs.server import calls, notes, notifications, offers, retrying
 from mcp_jobs.server.control_tools import Context, ControlTool
 from mcp_jobs.server.view_context import ViewContext
 
@@ -24,10 +24,8 @@ class JobRetry(ControlTool):
     job_id: str
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
-        job, on_stdio = await views.api.find(self.job_id, caller), ctx is not None and ctx.request is None
-        if error := second_thoughts.retry_refusal(views, job) or views.retries.refusal_from_here(
-            job, on_stdio=on_stdio
-        ):
+        job, without_http = await views.api.find(self.job_id, caller), ctx is not None and ctx.request is None
+        if error := offers.retry_refusal(views, job) or views.retries.refusal_from_here(job, on_stdio=without_http):
             raise error
         job = await retrying.retry(views, job)
         if ctx and views.push:
@@ -46,7 +44,7 @@ class JobSteer(ControlTool):
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         job = await views.api.find(self.job_id, caller)
-        if not second_thoughts.is_steerable(views, job):
+        if not offers.is_steerable(views, job):
             hint = "To change course, cancel it and call the tool again."
             raise JobError("invalid_arguments", f"A job of {job.tool} cannot be steered.", hint)
         await views.messages.steer(job, self.message)

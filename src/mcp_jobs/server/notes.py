@@ -5,7 +5,7 @@ from contextlib import suppress
 from mcp_jobs.core.job_view import JobView
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.waits import LONG_WAIT
-from mcp_jobs.server.second_thoughts import offers_retry
+from mcp_jobs.server.offers import offers_retry
 from mcp_jobs.server.view_context import ViewContext
 
 
