@@ -1,4 +1,4 @@
-"""Durable jobs on a FastMCP server. The views are those of `mcp_jobs.server`, reached by FastMCP's public seams."""
+"""Durable jobs on a FastMCP server. The views are those of `mcp_jobs.server`."""
 
 from importlib.util import find_spec
 

@@ -228,7 +228,8 @@ class Waits:
             self._parked[wait][1].add_done_callback(_retrieve)
             self._end(wait, Suspended(wait.questions))
         is_main_parked = self._is_main_parked
-        if not is_main_parked or any(wait.reason for wait in waits):  # released handlers may catch a lone `ask`
+        # Handlers may catch what a lone `ask` raises, so the main task is not canceled on top of that.
+        if not is_main_parked or any(wait.reason for wait in waits):
             self._interrupt(not is_main_parked)
 
 

@@ -327,7 +327,7 @@ def settle(row: JobRow, answers: dict[str, Answer]) -> None:
         return
     if "still_open" in row.state:
         row.state["still_open"] = {key: asked for key, asked in row.state["still_open"].items() if key not in answers}
-        signal(row, "")
+        signal(row, "")  # names no wait, so it only makes a run look again
         return
     sets = row.state.get("suspension", {}).get("answers", [list(row.state["questions"])])  # format 1 has no suspension
     row.state["questions"] = {key: asked for key, asked in row.state["questions"].items() if key not in answers}

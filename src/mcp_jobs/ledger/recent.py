@@ -1,7 +1,7 @@
 """What this process has just committed, so that it need not read back what it wrote.
 
-The rows of completed jobs, and their results if those are small, can never change. The row of an unfinished job is
-only a hint: another process may have changed it, and this one hears of that a moment later.
+What a caller sees of a completed job can never change, so its row and a small result are kept. The row of an
+unfinished job is only a hint: another process may have changed it, and this one hears of that a moment later.
 """
 
 from collections import OrderedDict

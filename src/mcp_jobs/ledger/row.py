@@ -205,7 +205,7 @@ class JobRow:
         """When time alone next changes this job."""
         state = self.state
         if self.ended and self.worker is None and "wake_at" not in state:
-            return NEVER if "open_children" in state else None  # what is due does not expire
+            return NEVER if "open_children" in state else None  # retention spares any job that has a due time
         times = [state.get("lease_until"), state.get("wake_at"), state.get("deadline"), self.cancel_by]
         if "questions" in state:
             times += [question["expires_at"] for question in state["questions"].values() if "job" not in question]

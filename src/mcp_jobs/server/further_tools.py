@@ -1,4 +1,4 @@
-"""`job_retry` and `job_steer`. They came after the other `job_*` tools, so an app's own of either name wins."""
+"""`job_retry` and `job_steer`. Unlike the other `job_*` tools, each gives way to an app's own tool of its name."""
 
 from typing import ClassVar
 

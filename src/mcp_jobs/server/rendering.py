@@ -47,7 +47,7 @@ class Converter(Protocol):
 
 
 def render_scalar(value: str | int) -> dict[str, bytes]:
-    """As `render` gives it for the SDK, if the tool declares just this type. Its models would cost a tenth of a job."""
+    """What `render` gives for a tool that declares just this type, without the cost of the SDK's models."""
     with _as_invalid_result():
         read_back(result := to_json(value))
     content = [{"type": "text", "text": value}] if isinstance(value, str) else "json"

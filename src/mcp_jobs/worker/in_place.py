@@ -10,7 +10,7 @@ from mcp_jobs.model.errors import JobCanceled, LedgerError
 from mcp_jobs.model.questions import Answer
 from mcp_jobs.worker.requests import Run
 
-LOOK_INTERVAL = 0.1  # at what no change of the row tells of: the host's leaving, and the handler's giving up
+LOOK_INTERVAL = 0.1  # the row does not change when the client leaves, or the handler gives up
 LOOKS_PER_READ = 10
 
 

@@ -104,7 +104,6 @@ class Intake:
             if not row.ended and row.state.get("to_copy"):
                 lifecycle.fail(row, error)
 
-        if (job.id, self._name) in await file_holds.copiers(
-            self._ledger, [job.id]
-        ):  # or another has cleared our scratch
+        copiers = await file_holds.copiers(self._ledger, [job.id])
+        if (job.id, self._name) in copiers:  # else another process has taken over, and cleared our scratch files
             await self._ledger.update(job.id, fail)

@@ -23,7 +23,7 @@ Holdup = Literal[
     "limit",
 ]
 
-PATIENCE = 3.0  # seconds in the queue that need no reason: the processes' reports are up to one old
+PATIENCE = 3.0  # seconds in the queue that need no reason, as a process's report may be a second old
 
 
 async def diagnosed(operator: Operator, rows: Iterable[JobRow]) -> list[Json]:
