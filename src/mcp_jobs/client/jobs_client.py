@@ -30,8 +30,8 @@ ANSWER_MARGIN = 10  # past the poll's end, silence means a dead connection
 class JobsClient:
     """A client of a job server, as `async with JobsClient(target) as client`.
 
-    `target` and `options` are whatever the SDK's `Client` takes. Every request but `steer` is safe to repeat, and is
-    repeated, on a new connection, until it has failed for `patience`. Reconnecting to a stdio server starts it again.
+    `target` and `options` are whatever the SDK's `Client` takes. A request is repeated, on a new connection, until it
+    has failed for `patience`, which is harmless for all but `steer`. Reconnecting to a stdio server starts it again.
     The first connection is tried once. Refusals and failed jobs raise `JobError`.
     """
 

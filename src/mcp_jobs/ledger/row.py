@@ -172,7 +172,8 @@ class JobRow:
 
     def draft(self, now: float) -> "JobRow":
         """A copy to change. It is shallow: replace a nested value, never edit it."""
-        return JobRow(*self._fixed_values(), *self._plain_values(), self.snapshot.copy(), self.state.copy(), now)
+        changing: tuple[Any, ...] = self.snapshot.copy(), self.state.copy(), now
+        return JobRow(*self._fixed_values(), *self._plain_values(), *changing)
 
     def differs_from(self, other: "JobRow") -> bool:
         if self.fence != other.fence or self.sequence != other.sequence:  # as for nearly every change

@@ -215,7 +215,7 @@ class JobEvents(ControlTool):
             fields,
             reads={"type": "array", "items": STRING},
             partialTexts=OBJECT,
-            offered={"type": "array", "items": STRING},
+            offers={"type": "array", "items": STRING},
         )
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
@@ -226,7 +226,7 @@ class JobEvents(ControlTool):
         data: Json = {"snapshot": job.snapshot, "resourceUpdates": updates, **({"reads": [*reads]} if reads else {})}
         can_steer = offers.is_steerable(views, job) and not job.ended
         if offered := ["job_steer"] if can_steer else ["job_retry"] if offers.offers_retry(views, job) else []:
-            data["offered"] = offered
+            data["offers"] = offered
         events = await self._events(views, job, BYTES_PER_POLL - len(dumps(data).encode()) - 1024)
         data |= {"events": events, "hasMore": bool(events) and events[-1]["sequence"] < job.sequence}
         if texts := {str(event["sequence"]): text for event in events if (text := _fragile_data(event))}:
