@@ -1,21 +1,24 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PYTEST_ARGS ?= -n 4
+PYTEST_ARGS ?= -n 4 --dist worksteal
 
 # The tests start hundreds of processes, and each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all lint
+.PHONY: demo test test-all set-up lint
 
 demo: $(VENV)/.app
 	$(BIN)/mcp-jobs demo
 
-test: $(VENV)/.dev .venv-sdk1/.installed js
+test: set-up
 	$(BIN)/pytest -m "not slow" $(PYTEST_ARGS)
 
-test-all: $(VENV)/.dev .venv-sdk1/.installed js
+test-all: set-up
 	$(BIN)/pytest $(PYTEST_ARGS)
+
+set-up:
+	@$(MAKE) --no-print-directory --jobs 3 $(VENV)/.dev .venv-sdk1/.installed js
 
 lint: $(VENV)/.dev js
 	$(BIN)/ruff check .
@@ -36,8 +39,9 @@ $(VENV)/.app: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
+# Most modules of these packages are never imported, so they are not compiled ahead.
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
 	touch $@ $(VENV)/.app
 
 # The 1.x SDK, whose client knows nothing of our notifications.

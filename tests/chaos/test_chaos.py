@@ -52,6 +52,7 @@ def test_no_fault_breaks_a_promise(tmp_path, back_end, services, faults):
     assert report["clients"]["hang-ups"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(300)
 def test_without_fencing_the_checker_complains(tmp_path):
     status, report = chaos(tmp_path / "run", "--jobs", 1, "--faults", 0, "--unfenced")

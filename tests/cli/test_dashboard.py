@@ -4,6 +4,7 @@ import signal
 import socket
 
 import httpx2
+import pytest
 from playwright.async_api import expect
 
 from tests.cli.browsing import button, check_looks, dashboard, open_job
@@ -65,6 +66,7 @@ async def read_users_text(page, site, receiver):
     assert "private" not in await page.content()
 
 
+@pytest.mark.slow
 async def test_an_operator_at_the_dashboard(browser, ledger, tmp_path):
     async with serving(ledger) as site, Receiver() as receiver, dashboard(ledger, tmp_path) as (process, url):
         server, page, errors, requested = stock(site.server), await browser.new_page(), [], set()

@@ -13,6 +13,7 @@ from tests.support.waiting import until
 pytestmark = pytest.mark.parametrize("ledger", ["sqlite"], indirect=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "way", [way if way == "kills the group" else pytest.param(way, marks=pytest.mark.slow) for way in WAYS_TO_LEAVE]
 )
@@ -40,6 +41,7 @@ async def test_a_second_signal_cuts_the_grace_short_and_the_job_is_handed_back(l
     assert [event.code for event in of_type(await events_of(onlooker, job_id), "job.retrying")] == ["restarted"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("detach", [False, pytest.param(True, marks=pytest.mark.slow)])
 async def test_a_server_that_a_host_only_probes_claims_no_job(launch, onlooker, reported, detach):
     """The JavaScript Agents SDK starts one to ask what it speaks, and kills it."""

@@ -64,6 +64,7 @@ async def in_use(reported, slots):
     return [process for process in await reported("background") if process["slotsInUse"] == slots]
 
 
+@slow
 @on_sqlite
 async def test_under_a_server_for_each_call_a_job_starts_and_is_answered(launch, onlooker):
     """Each host has left before its background process is up."""
@@ -177,6 +178,7 @@ async def test_a_frozen_background_process_is_replaced_and_goes_when_it_wakes(
     await has_exited(frozen)
 
 
+@slow
 async def test_a_background_process_finishes_children_and_short_sleeps_and_starts_no_scheduled_job(
     launch, onlooker, reported, gate, effects
 ):

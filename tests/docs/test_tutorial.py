@@ -109,6 +109,7 @@ async def test_the_job_outlives_kill_9(reader):
     assert "completed" in await reader.run(*reader.blocks("`kill -9`", "sh"))
 
 
+@pytest.mark.slow
 async def test_the_question_is_answered_and_the_test_passes(reader):
     reader.type_up_to("A test")
     log = await reader.serve("sales.py")

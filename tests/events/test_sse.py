@@ -3,6 +3,7 @@ import re
 import time
 
 import anyio
+import pytest
 from playwright.async_api import async_playwright
 
 from mcp_jobs.model.events import EVENT_TYPES
@@ -86,6 +87,7 @@ FOLLOW = """([jobId, types]) => {
 }"""
 
 
+@pytest.mark.slow
 async def test_a_browser_resumes_by_itself_and_stops_after_the_end(tmp_path, gate, monkeypatch):
     chromium = needs.program("chromium")
     monkeypatch.setattr(reading, "LONGEST_STREAM", 0.3)

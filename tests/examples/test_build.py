@@ -1,6 +1,9 @@
+import pytest
+
 from tests.examples.remote import connected, restart
 
 
+@pytest.mark.slow
 async def test_killed_as_it_starts_a_build_it_builds_each_commit_once_and_in_turn(example, remote):
     server = example("build.py")
     with remote.lock:  # holds the first request up until all jobs exist

@@ -22,6 +22,7 @@ async def deploy_killed_at(request, server, remote, after_effect):
     return job
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verdict", ["approve", "refuse", "cancel"])
 async def test_killed_before_and_after_the_verdict_it_promotes_or_rolls_back(example, remote, dice, verdict):
     server = example("deploy.py")

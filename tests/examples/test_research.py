@@ -33,6 +33,7 @@ async def test_killed_while_it_submits_and_while_it_polls_it_submits_one_study(e
     assert [file.name for file in tmp_path.iterdir() if TOKEN.encode() in file.read_bytes()] == []
 
 
+@pytest.mark.slow
 async def test_as_it_is_it_snoozes_until_the_report_is_ready_and_explains_a_bad_token(example):
     server = example("research.py", as_it_is=True)
     async with connected(server) as client:
@@ -47,6 +48,7 @@ async def test_as_it_is_it_snoozes_until_the_report_is_ready_and_explains_a_bad_
         assert {event.code async for event in client.watch(job.job_id) if event.type == "job.retrying"} == {"snoozed"}
 
 
+@pytest.mark.slow
 async def test_its_draft_streams_and_it_is_steered(example, remote):
     remote.research_seconds = 1000
     async with connected(example("research.py"), HEADERS) as client:

@@ -80,6 +80,7 @@ async def test_a_job_survives_kill_9_and_gives_its_result_to_a_client_without_ta
     assert lines(effects) == ["run 1", "first", "run 2", "second"]
 
 
+@pytest.mark.slow
 async def test_sigterm_ends_a_watch_and_hands_the_job_to_a_worker(processes, tmp_path, gate):
     ledger = tmp_path / "ledger.db"
     process = processes(ledger, module=APP, grace=0, lease=600)
@@ -104,6 +105,7 @@ async def test_sigterm_ends_a_watch_and_hands_the_job_to_a_worker(processes, tmp
     assert worker.returncode == 0
 
 
+@pytest.mark.slow
 async def test_over_stdio_a_noisy_job_is_handed_back_at_a_stop_and_an_isolated_one_runs(tmp_path, gate, effects):
     ledger = tmp_path / "ledger.db"
     async with JobsClient(stdio(ledger, module=APP, lease=600, grace=60)) as client:

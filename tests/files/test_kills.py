@@ -94,6 +94,7 @@ async def test_a_gigabyte_goes_in_and_out_in_little_memory_and_outlives_a_kill(p
         path.unlink()
 
 
+@pytest.mark.slow
 async def test_a_kill_in_mid_copy_shows_no_half_file_and_the_next_process_begins_again(ledger, store, processes, host):
     server = processes(ledger, files=str(store), lease=1, **OPTIONS)
     async with JobsClient(server.url) as client:

@@ -82,6 +82,7 @@ async def read_until(lines, event_type):
         pass
 
 
+@pytest.mark.slow
 async def test_a_thousand_open_watches_use_a_fixed_few_connections(fleet, postgres, gate):
     async with JobsClient(fleet.front.url) as client:
         jobs = [await client.start("gated", {"gate": str(gate)}) for _ in range(10)]

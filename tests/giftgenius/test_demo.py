@@ -41,6 +41,7 @@ def test_the_sample_job_survives_a_kill_and_prints_its_result_alone(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_workbook_gives_a_table_and_a_spreadsheet_in_which_text_stays_text(tmp_path):
     book = openpyxl.Workbook()
     for row in [["Full Name", "Hobbies"], ["[bold]Ольга", "шахматы"], ["@SUM(1)", "golf"], [None, "tea"]]:
@@ -60,6 +61,7 @@ def test_a_workbook_gives_a_table_and_a_spreadsheet_in_which_text_stays_text(tmp
     ]
 
 
+@pytest.mark.slow
 def test_a_failed_job_prints_its_message_and_hint(tmp_path):
     (tmp_path / "staff.csv").write_text("name,email\nAnn,ann@example.com\n")
     run = demo("staff.csv", "--json", cwd=tmp_path)

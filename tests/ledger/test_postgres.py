@@ -39,6 +39,7 @@ def no_polling(monkeypatch):
     monkeypatch.setattr(postgres_signals, "NET_POLL", 3600)
 
 
+@pytest.mark.slow
 async def test_a_job_outlives_any_outage_and_a_start_sits_out_only_a_short_one(gate, effects, monkeypatch):
     monkeypatch.setattr(postgres_link, "PATIENCE", 60)  # so that a restart counts as a short outage
     with Postgres() as postgres:

@@ -79,6 +79,7 @@ async def test_racing_workers_keep_to_a_tools_limit(books):
     assert sum(map(len, [*claims, last])) == 3
 
 
+@pytest.mark.slow
 async def test_a_reader_that_follows_a_feed_misses_none_of_100_000_events_from_eight_writers(books, ledger):
     each, per_commit = 12_500, 100 if "://" in ledger else 500  # only PostgreSQL commits side by side
 

@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import aclosing
 
+import pytest
 from mcp import Client
 
 from mcp_jobs import JobsClient
@@ -133,6 +134,7 @@ async def test_a_lone_worker_that_slept_past_its_lease_keeps_its_job(ledger, pro
         assert (await client.result(job_id))["attempt"] == 1
 
 
+@pytest.mark.slow
 async def test_a_handler_that_blocks_the_event_loop_for_three_leases_runs_once(ledger, processes, effects):
     server = processes(ledger, lease=3)
     async with JobsClient(server.url) as client, build(ledger=ledger, concurrency=0, lease=3).jobs as others:

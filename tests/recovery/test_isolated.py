@@ -18,6 +18,7 @@ async def test_progress_steps_and_errors_work_from_the_child(ledger, effects):
     assert (events[2].percentage, events[-1].code, events[-1].hint) == (30, "no_stock", "Try tomorrow.")
 
 
+@pytest.mark.slow
 async def test_a_child_that_dies_is_a_lost_worker_and_its_step_is_kept(ledger, effects):
     async with build(ledger=ledger).jobs as jobs:
         events = await events_of(jobs, (await jobs.submit("spin", {"pids": effects, "then": "die"})).job_id)
@@ -42,6 +43,7 @@ async def test_a_cancel_or_a_timeout_kills_a_busy_loop_and_its_children(tmp_path
         await all_gone(effects)
 
 
+@pytest.mark.slow
 async def test_the_child_dies_with_its_parent(tmp_path, processes, effects):
     server = processes(tmp_path / "ledger.db")
     async with JobsClient(server.url) as client:

@@ -94,6 +94,7 @@ async def test_a_newer_format_is_refused_at_start_and_while_running(ledger):
             assert error.code == "ledger_too_new" and "99" in error.message and "Upgrade" in error.hint
 
 
+@pytest.mark.slow
 async def test_under_steady_load_the_file_stops_growing(ledger):
     server, sizes = build(ledger=ledger, retention=60), []
     async with server.jobs:

@@ -31,6 +31,7 @@ async def host(ledger, tool, arguments):
     return server, json.loads(await server.stdout.readline())["result"]["structuredContent"]["jobId"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("quit_by", ["closing stdin", pytest.param("SIGTERM", marks=needs.posix_signals)])
 async def test_when_the_host_quits_a_printing_job_is_handed_back_and_stdout_stays_clean(tmp_path, gate, quit_by):
     ledger = tmp_path / "ledger.db"
@@ -45,6 +46,7 @@ async def test_when_the_host_quits_a_printing_job_is_handed_back_and_stdout_stay
         assert await jobs.result(job_id) == "through"
 
 
+@pytest.mark.slow
 async def test_many_servers_share_a_new_file_then_quit_and_the_next_start_resumes_their_jobs(tmp_path, gate):
     ledger = tmp_path / "ledger.db"
     calls = [{"gate": str(gate), "effects": str(tmp_path / str(number))} for number in range(MANY)]

@@ -24,6 +24,7 @@ async def test_a_job_tells_its_story_in_order(server, gate):
     assert (events[-1].summary, events[-1].result_resource_id) == ("Through.", f"resource:gate:{events[0].job_id}")
 
 
+@pytest.mark.slow
 async def test_a_million_reports_make_few_events_and_the_last_arrives(server):
     @server.job()
     def rows(job: BlockingJob) -> None:

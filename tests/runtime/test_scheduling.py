@@ -54,6 +54,7 @@ async def test_a_tools_concurrency_holds_over_all_workers_and_blocks_no_other_to
     assert (max(peaks), len(peaks)) == (2, 20)
 
 
+@pytest.mark.slow
 async def test_a_thousand_snoozed_jobs_hold_no_worker_and_survive_a_restart(ledger):
     server = new_server(ledger=ledger, concurrency=4)
     server.job()(add)

@@ -167,6 +167,7 @@ asyncio.run(main(*sys.argv[1:]))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "app", ["tests.support.app", pytest.param("tests.fastmcp_adapter.app", marks=pytest.mark.slow)]
 )

@@ -110,6 +110,7 @@ def output_of(*command, **options):
     return json.loads(ran.stdout)
 
 
+@pytest.mark.slow
 def test_the_1x_python_client_is_unharmed_by_our_notifications(http, gate):
     python = needs.ROOT / ".venv-sdk1" / "bin" / "python"
     if not os.access(python, os.X_OK):

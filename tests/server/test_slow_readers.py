@@ -2,6 +2,8 @@ import asyncio
 import json
 from pathlib import Path
 
+import pytest
+
 from mcp_jobs import JobsClient
 from tests.support.driving import refusal
 
@@ -24,6 +26,7 @@ async def open_watch_and_read_nothing(port, job_id):
     return writer
 
 
+@pytest.mark.slow
 async def test_readers_that_stall_slow_nobody_fill_no_memory_and_do_not_block_a_stop(tmp_path, processes, gate):
     server = processes(tmp_path / "ledger.db")
     async with JobsClient(server.url) as client:

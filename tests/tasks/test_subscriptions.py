@@ -3,6 +3,7 @@
 import asyncio
 import gc
 
+import pytest
 from mcp import Client, MCPError
 from mcp.server.subscriptions import InMemorySubscriptionBus, ResourceUpdated, ToolsListChanged
 from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND
@@ -153,6 +154,7 @@ async def test_a_closed_connection_is_forgotten(tmp_path, monkeypatch):
         await until(forgotten)
 
 
+@pytest.mark.slow
 async def test_every_listen_stream_ends_with_an_answer_when_the_server_stops(processes, tmp_path):
     server = processes(tmp_path / "ledger.db", module=APP)
     async with connected(server.url, MODERN) as host:

@@ -65,6 +65,7 @@ def test_a_replayed_step_has_no_span_and_the_apps_spans_nest_under_the_step(seen
     assert ancestry(seen, query)[-3:] == ["attempt report", "step load", "query"]
 
 
+@pytest.mark.slow
 def test_attempts_and_steps_say_how_they_ended(seen):
     def told(name):
         return [(span["status"]["status_code"], span["attributes"].get("error.type")) for span in named(seen, name)]

@@ -2,9 +2,12 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.needs import ROOT
 
 
+@pytest.mark.slow
 def test_the_guides_examples_pass_as_written(tmp_path):
     shop, *tests = re.findall(r"```python\n(.*?)```", (ROOT / "docs/testing.md").read_text(), re.DOTALL)
     (tmp_path / "shop.py").write_text(shop)

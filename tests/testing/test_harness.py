@@ -145,6 +145,7 @@ async def test_a_crash_takes_concurrent_steps_with_it(server):
         assert (await h.run("both", crash_after="a")).result == [1, 2]
 
 
+@pytest.mark.slow
 async def test_a_crash_kills_an_isolated_process(server, effects):
     server.job(isolated=True)(spin)
     async with harness(server) as h:

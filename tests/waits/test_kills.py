@@ -12,6 +12,7 @@ from tests.waits.support import started
 KILLS = 6
 
 
+@pytest.mark.slow
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize("size", [12, pytest.param(100, marks=pytest.mark.slow)])
 async def test_more_parents_than_slots_complete_through_kills_and_no_finished_step_runs_twice(

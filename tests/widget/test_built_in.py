@@ -73,6 +73,7 @@ async def test_it_follows_a_job_to_its_result_and_tells_the_model_once(chat, gat
     assert f"{chat.job_id} has completed" in message["content"][0]["text"]
 
 
+@pytest.mark.slow
 async def test_a_failure_shows_its_hint(chat):
     failure = ["fail", "bad_file", "The file has no header row.", "Add a first row that names the columns."]
     await chat.start("play", script=[["progress", 30, "Parsing"], failure])
@@ -93,6 +94,7 @@ async def test_a_job_with_no_docstring_keeps_its_title(chat):
     await expect(chat.view.get_by_role("heading", level=1)).to_have_text("No docstring")
 
 
+@pytest.mark.slow
 async def test_a_cancel_that_fails_says_so_until_the_job_moves_on(chat, gates):
     await chat.start("play", script=[["progress", 55, "Summing"], gates[0]])
     await chat.shows("55%")
@@ -106,6 +108,7 @@ async def test_a_cancel_that_fails_says_so_until_the_job_moves_on(chat, gates):
     await expect(chat.view.get_by_role("alert")).to_have_count(0)
 
 
+@pytest.mark.slow
 async def test_cancel_works_by_keyboard(chat, gates):
     await chat.start("play", script=[["progress", 55, "Summing"], gates[0]])
     await chat.shows("55%")
@@ -135,6 +138,7 @@ async def test_a_question_becomes_a_form_whose_typed_values_reach_the_job(chat):
     assert [call["arguments"]["answers"] for call in chat.called("job_answer")] == [{"delivery": answer}]
 
 
+@pytest.mark.slow
 async def test_a_question_can_be_declined(chat):
     await chat.start("play", script=[["ask", "May I?"]])
     await chat.button("Decline").click()
@@ -147,12 +151,14 @@ async def test_a_question_for_the_app_has_no_form(chat):
     await expect(chat.view.get_by_role("button")).to_have_text(["Cancel"])
 
 
+@pytest.mark.slow
 async def test_a_retry_is_explained(chat):
     await chat.start("play", script=[["progress", 20, "Fetching"], ["snooze", 300, "The export is not ready."]])
     await chat.shows("Checking again after 5 min", "The export is not ready.")
     await chat.check_looks("retrying")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host_keeps_state", [True, False])
 async def test_a_redrawn_view_is_the_same_and_starts_nothing(chat, gates, host_keeps_state):
     if not host_keeps_state:
@@ -172,6 +178,7 @@ async def test_a_redrawn_view_is_the_same_and_starts_nothing(chat, gates, host_k
     assert {call["name"] for call in chat.calls} == {"job_events", "job_result"}
 
 
+@pytest.mark.slow
 async def test_an_old_chat_shows_the_end_and_does_not_wake_the_model(chat):
     await chat.call("play", script=[["return", "Old news"]])
     await chat.server.call("job_wait", {"jobId": chat.job_id})
@@ -182,6 +189,7 @@ async def test_an_old_chat_shows_the_end_and_does_not_wake_the_model(chat):
     await chat.received("messages", 0)
 
 
+@pytest.mark.slow
 async def test_it_rides_out_a_restart_and_later_says_that_the_job_has_expired(browser, tmp_path, gates):
     server = Server(tmp_path, *PUPPET, "{port}", 600)
     async with open_chat(browser, server) as chat:
@@ -204,6 +212,7 @@ async def test_it_rides_out_a_restart_and_later_says_that_the_job_has_expired(br
         assert not chat.called("play")
 
 
+@pytest.mark.slow
 async def test_failing_calls_back_off(chat, gates):
     await chat.page.clock.install()
     chat.tamper = lambda name, answer: {"isError": True, "content": [{"type": "text", "text": "Bad gateway"}]}
@@ -216,6 +225,7 @@ async def test_failing_calls_back_off(chat, gates):
         await pass_time(chat, 1)
 
 
+@pytest.mark.slow
 async def test_duplicate_and_stale_answers_never_move_it_back(chat, gates):
     pages = []
 
@@ -244,6 +254,7 @@ async def test_duplicate_and_stale_answers_never_move_it_back(chat, gates):
     await chat.received("messages", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host_keeps_state", [True, False])
 async def test_refresh_lights_when_a_resource_changes_and_starts_one_new_job(chat, gates, host_keeps_state):
     if not host_keeps_state:
@@ -277,6 +288,7 @@ async def test_refresh_lights_when_a_resource_changes_and_starts_one_new_job(cha
     await chat.received("messages", 2)
 
 
+@pytest.mark.slow
 async def test_it_checks_its_resources_only_while_visible_and_until_torn_down(chat):
     await chat.page.clock.install()
     await chat.start("play", script=[["return", "Ready"]])
@@ -298,6 +310,7 @@ async def test_it_checks_its_resources_only_while_visible_and_until_torn_down(ch
     assert await calls_in_a_minute() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("a", "texts"), [(40, ["Completed", "42"]), (-1, ["Failed", "Use a positive one."])])
 async def test_a_call_that_ended_at_once_is_shown_and_then_left_alone(chat, a, texts):
     await chat.page.clock.install()
@@ -308,6 +321,7 @@ async def test_a_call_that_ended_at_once_is_shown_and_then_left_alone(chat, a, t
     await chat.received("messages", 0)
 
 
+@pytest.mark.slow
 async def test_a_modest_host_gets_a_large_result_in_pages_and_the_end_as_context(chat, gates):
     chat.capabilities = {"serverTools": {}, "updateModelContext": {"text": {}}}
     await chat.start("play", script=[gates[0], ["return", ROWS * 120]])
@@ -318,6 +332,7 @@ async def test_a_modest_host_gets_a_large_result_in_pages_and_the_end_as_context
     await chat.received("contexts", 1)
 
 
+@pytest.mark.slow
 async def test_a_host_that_passes_on_no_calls_or_no_answer_is_explained(chat, gates):
     chat.capabilities = {}
     await chat.start("play", script=[gates[0]])
@@ -333,6 +348,7 @@ async def test_a_host_that_passes_on_no_calls_or_no_answer_is_explained(chat, ga
     assert not chat.calls
 
 
+@pytest.mark.slow
 async def test_the_own_widgets_in_the_docs_work(chat, tmp_path):
     examples = re.findall(r"```js\n(.*?)```", (needs.ROOT / "docs/widget.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) == 2
@@ -350,6 +366,7 @@ async def test_an_image_is_shown_as_an_image(chat, tmp_path):
     await expect(chat.view.get_by_role("img")).to_have_js_property("naturalWidth", 30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("last", "count"),
     [(["fail", "bad", MARKUP, MARKUP], 6), (["ask", MARKUP], 6), (["return", {MARKUP: [{MARKUP: MARKUP}]}], 5)],

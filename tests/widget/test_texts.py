@@ -1,5 +1,6 @@
 """Streamed text, the steering box and the retry, in the built-in view."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.widget.test_built_in import MARKUP
@@ -15,6 +16,7 @@ async def steer(chat, message):
     await expect(box).to_have_value("")
 
 
+@pytest.mark.slow
 async def test_text_grows_as_it_is_steered_and_a_reader_keeps_their_place(chat):
     await chat.start("draft", opening=OPENING)
     text = chat.view.get_by_role("group", name="Letter")
@@ -34,6 +36,7 @@ async def test_text_grows_as_it_is_steered_and_a_reader_keeps_their_place(chat):
     await expect(chat.view.get_by_label("Message to the job")).to_be_hidden()
 
 
+@pytest.mark.slow
 async def test_a_failed_job_keeps_its_text_and_is_retried_from_where_it_stopped(chat):
     await chat.start("draft", opening="Dear Ada,")
     await steer(chat, "fail")
@@ -47,6 +50,7 @@ async def test_a_failed_job_keeps_its_text_and_is_retried_from_where_it_stopped(
     await chat.shows("The letter is done.")
 
 
+@pytest.mark.slow
 async def test_a_job_that_offers_neither_shows_neither(chat):
     await chat.start("play", script=[["fail", "down", "It is down."]])
     await chat.shows("It is down.")

@@ -16,6 +16,7 @@ async def server(tmp_path_factory):
         yield server
 
 
+@pytest.mark.slow
 async def test_a_parents_children_are_a_count(chat, gate):
     children = [[["return", 1]]] * 2 + [[["gate", str(gate)], ["return", 2]]]
     await chat.start("play", script=[["progress", 10, "Reviewing files"], ["map", children]])
@@ -26,6 +27,7 @@ async def test_a_parents_children_are_a_count(chat, gate):
     await chat.shows("Completed", "1, 1, 2")
 
 
+@pytest.mark.slow
 async def test_a_sleeper_says_when_it_wakes_in_the_devices_zone(browser, server):
     until = datetime.now(UTC) + timedelta(days=3, hours=2, minutes=30)
     async with open_chat(browser, server, timezone_id="Asia/Kolkata", locale="en-GB") as chat:
@@ -40,6 +42,7 @@ async def test_a_sleeper_says_when_it_wakes_in_the_devices_zone(browser, server)
         await expect(chat.view.locator("body")).not_to_contain_text("goes on")
 
 
+@pytest.mark.slow
 async def test_a_job_that_waits_for_a_message_says_so(chat):
     await chat.start("play", script=[["receive", "build"]])
 

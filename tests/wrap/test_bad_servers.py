@@ -107,6 +107,7 @@ def last_line(dice):
     return json.dumps({"jsonrpc": "2.0", **outcome})[:-1] + ', "id": $ID}'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("era", "seed"), [("legacy", 1), ("modern", 2)])
 async def test_whatever_a_server_prints_each_call_ends_and_the_next_one_works(
     hosts, puppet, notes, gate, tmp_path, era, seed

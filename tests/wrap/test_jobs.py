@@ -207,6 +207,7 @@ async def test_an_answer_of_50_mb_passes_through(hosts, puppet):
     assert text_of(await host.call("act", script=[["fill", 50_000_000]])) == ["x" * 50_000_000]
 
 
+@slow
 @pytest.mark.parametrize(
     ("way", "ledger"),
     [

@@ -89,6 +89,7 @@ class Pair:
             assert asked[0][:1] == asked[1][:1] != []  # how often roots are asked for depends on timing
 
 
+@slow
 @pytest.mark.parametrize("era", ERAS)
 async def test_server_everything(hosts, era):
     pair = await Pair(hosts, era, npm("server-everything")).open()
