@@ -61,15 +61,15 @@ async def run(group, rounds):
     with ExitStack() as stack:
         match group:
             case "requests":
-                return await alternate(over_http.requests, ["ours", "peer", "floor"], rounds)
+                return await over_http.requests(rounds)
             case "start":
-                return await alternate(first_answer.measure, ["ours", "floor"], rounds)
+                return await alternate(first_answer.measure, ["ours", "floor"], rounds * first_answer.LAUNCHES)
             case "watching":
                 return await alternate(over_http.watching, ["ours"], rounds)
             case "idle":
                 return await alternate(over_http.idle, ["ours", "floor"], rounds)
             case "sqlite":
-                return await alternate(queues.on_sqlite, ["ours", "huey"], rounds)
+                return await alternate(queues.on_sqlite, ["ours", "ours_with_dicts", "huey"], rounds)
             case "postgres":
                 url = stack.enter_context(Postgres(fsync=True)).url
                 return await alternate(partial(queues.on_postgres, url), ["ours", "procrastinate"], rounds)

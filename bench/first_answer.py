@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import statistics
 import sys
 import tempfile
 import time
@@ -11,7 +10,7 @@ from asyncio.subprocess import PIPE
 
 from bench.wire import PROTOCOL
 
-LAUNCHES = 7
+LAUNCHES = 5  # that count, in each round
 IMPORTS = {"ours": "from mcp_jobs import JobServer as Server", "floor": "from mcp.server import MCPServer as Server"}
 SERVER = """
 server = Server("bench", log_level="WARNING")
@@ -29,8 +28,8 @@ REQUEST = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/list", "params
 async def measure(name):
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"MCP_JOBS_URL": f"{folder}/ledger.db"}
-        _, *times = [await _launch(IMPORTS[name] + SERVER, environment) for _ in range(LAUNCHES + 1)]
-    return {"a stdio server's first answer, ms": 1000 * statistics.median(times)}
+        await _launch(IMPORTS[name] + SERVER, environment)  # makes the ledger, which happens only once for a user
+        return {"a stdio server's first answer, ms": 1000 * await _launch(IMPORTS[name] + SERVER, environment)}
 
 
 async def _launch(program, environment):

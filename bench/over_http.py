@@ -3,28 +3,47 @@
 import asyncio
 import statistics
 import time
+from collections import defaultdict
+from contextlib import AsyncExitStack
 from functools import partial
 
-from bench.timing import median_milliseconds, per_second
+from bench.timing import median_milliseconds, milliseconds, per_second
 from bench.wire import WITH_TASKS, started
 
 AT_ONCE = 16
+TURNS = 5
+JOBS_IN_A_TURN = {"ours": 400, "peer": 150, "floor": 400}
 IDLE_SECONDS = 10
 
 
-async def requests(name):
-    async with started(name) as server:
-        # A polled job takes two requests, so the floor's job is two plain calls.
-        operation, count, per_job = (server.plain_call, 3000, 2) if name == "floor" else (server.task, 1500, 1)
-        count = 500 if name == "peer" else count
-        await per_second(operation, 100, AT_ONCE)
-        before = _cpu_seconds(server)
-        figures = {"jobs/s over HTTP": await per_second(operation, count, AT_ONCE) / per_job}
-        figures["CPU for a job, ms"] = 1000 * (_cpu_seconds(server) - before) * per_job / count
-        if name != "floor":
-            figures["call to completed, ms"] = await median_milliseconds(server.task, 150)
-            figures["10,000 reports, ms"] = await median_milliseconds(partial(server.task, "report", times=10_000), 1)
-        return figures
+async def requests(rounds):
+    figures = defaultdict(lambda: defaultdict(list))
+    for _ in range(rounds):
+        async with AsyncExitStack() as stack:
+            servers = {name: await stack.enter_async_context(started(name)) for name in JOBS_IN_A_TURN}
+            turns = defaultdict(list)
+            for turn in range(TURNS + 1):
+                for name, server in servers.items():
+                    for what, value in (await _turn(name, server)).items():
+                        turns[what, name] += [value] if turn else []  # the first warms up
+            for (what, name), values in turns.items():
+                figures[what][name].append(statistics.median(values))
+            for name in ("ours", "peer"):
+                reporting = partial(servers[name].task, "report", times=10_000)
+                figures["10,000 reports, ms"][name].append(await milliseconds(reporting))
+    return figures
+
+
+async def _turn(name, server):
+    """Short, so that all contenders meet the machine at the same speed."""
+    # A polled job takes two requests, so the floor's job is two plain calls.
+    operation, per_job = (server.plain_call, 2) if name == "floor" else (server.task, 1)
+    jobs, before = JOBS_IN_A_TURN[name], _cpu_seconds(server)
+    figures = {"jobs/s over HTTP": await per_second(operation, jobs * per_job, AT_ONCE) / per_job}
+    figures["CPU for a job, ms"] = 1000 * (_cpu_seconds(server) - before) / jobs
+    if name != "floor":
+        figures["call to completed, ms"] = await median_milliseconds(server.task, 30)
+    return figures
 
 
 def _cpu_seconds(server):

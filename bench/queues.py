@@ -32,7 +32,7 @@ async def _in_a_process(name, location):
     return float(await asyncio.to_thread(subprocess.check_output, command, timeout=300))
 
 
-async def ours(location):
+async def ours(location, tool="echo", expected=lambda value: value):
     from mcp_jobs import JobServer
 
     server = JobServer(f"bench-{os.getpid()}", ledger=location, log_level="WARNING")
@@ -41,15 +41,24 @@ async def ours(location):
     async def echo(value: int) -> int:
         return value
 
+    @server.job()
+    async def in_a_dict(value: int) -> dict[str, int]:
+        return {"value": value}
+
     values = itertools.count()
 
     async def one():
         value = next(values)
-        assert await server.jobs.result((await server.jobs.submit("echo", {"value": value})).job_id) == value
+        assert await server.jobs.result((await server.jobs.submit(tool, {"value": value})).job_id) == expected(value)
 
     async with server.jobs:
         await per_second(one, 100, SUBMITTERS)
         return await per_second(one, JOBS, SUBMITTERS)
+
+
+async def ours_with_dicts(location):
+    """A declared `str`, `int` or `bool` takes a shorter way than any other result."""
+    return await ours(location, "in_a_dict", lambda value: {"value": value})
 
 
 def _huey(path):
@@ -113,5 +122,5 @@ async def procrastinate(url):
 
 
 if __name__ == "__main__":
-    contenders = {contender.__name__: contender for contender in (ours, huey, huey_consumer, procrastinate)}
+    contenders = {each.__name__: each for each in (ours, ours_with_dicts, huey, huey_consumer, procrastinate)}
     print(asyncio.run(contenders[sys.argv[1]](sys.argv[2])))
