@@ -44,7 +44,14 @@ def run_tests(folder, arguments):
     }
 
     def run(*command):
-        return subprocess.run(command, env=environment, cwd=ROOT, stdin=subprocess.PIPE).returncode
+        """Through pipes, as Python under Wine does not start if its output is a file."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(command, env=environment, cwd=ROOT, **pipes) as process:
+            process.stdin.close()
+            while output := process.stdout.read1():
+                sys.stdout.buffer.write(output)
+                sys.stdout.flush()
+        return process.returncode
 
     pytest = ["wine", python / "python.exe", "-m", "pytest", "-p", "no:cacheprovider", "-k", "not postgres"]
     # Wine's server saves its registry as it exits, and the end of the namespace would kill it before that.
