@@ -174,6 +174,63 @@ async def test_replicas_start_one_job_at_each_time_and_none_while_the_last_is_un
         assert len(await after(5)) == 2
 
 
+def hold_scheduled_starts(monkeypatch, server):
+    """As if its process froze once it has read the schedule. Returns events: that it has, and one to let it go on."""
+    scheduler, is_held, may_go_on = runtime_of(server).scheduler, asyncio.Event(), asyncio.Event()
+    start = scheduler._start
+
+    async def held(*arguments):
+        is_held.set()
+        await may_go_on.wait()
+        return await start(*arguments)
+
+    monkeypatch.setattr(scheduler, "_start", held)
+    return is_held, may_go_on
+
+
+async def tick_after(server, days):
+    runtime_of(server).ledger.skew += days * DAY
+    await runtime_of(server).scheduler.tick()
+
+
+async def test_a_replica_that_stalled_starts_no_job_for_a_time_that_was_skipped(ledger, monkeypatch):
+    awake, stalling = servers = [new_server(ledger=ledger, retention=100 * DAY) for _ in range(2)]
+    for server in servers:
+        server.job(cron="0 3 * * *", listed=False)(build)
+    async with awake.jobs as jobs, stalling.jobs:
+        await tick_after(awake, 0)
+        await tick_after(awake, 1)
+        [first] = await jobs.list(owner="local")
+        await suspended(jobs, first.job_id, "message")
+        is_held, may_go_on = hold_scheduled_starts(monkeypatch, stalling)
+        late = asyncio.create_task(tick_after(stalling, 2))
+        await is_held.wait()
+        await tick_after(awake, 1)
+        await jobs.cancel(first.job_id)
+        may_go_on.set()
+        await late
+        assert len(await jobs.list(owner="local")) == 1
+        await tick_after(awake, 1)
+        assert len(await jobs.list(owner="local")) == 2
+
+
+async def test_a_start_that_was_held_up_stands_for_the_times_that_passed_meanwhile(ledger, monkeypatch):
+    server = new_server(ledger=ledger, retention=100 * DAY)
+    server.job("tick", cron="0 3 * * *")(lambda: 1)
+    async with server.jobs as jobs:
+        await tick_after(server, 0)
+        is_held, may_go_on = hold_scheduled_starts(monkeypatch, server)
+        late = asyncio.create_task(tick_after(server, 1))
+        await is_held.wait()
+        runtime_of(server).ledger.skew += 3 * DAY
+        may_go_on.set()
+        await late
+        [job] = await jobs.list()
+        await jobs.result(job.job_id)
+        await tick_after(server, 0)
+        assert len(await jobs.list()) == 1
+
+
 async def test_times_missed_while_nothing_ran_make_one_job(ledger):
     server = new_server(ledger=ledger)
     server.job("tick", cron="0 3 1 1 *")(lambda: 1)

@@ -6,6 +6,7 @@ from functools import partial
 from mcp_jobs.handler.cron import Cron
 from mcp_jobs.handler.spec import Handler
 from mcp_jobs.ledger import schedules
+from mcp_jobs.ledger.row import JobRow
 from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.encoding import digest
@@ -51,17 +52,23 @@ class Scheduler:
             await ledger.transact(partial(schedules.add, ledger.server, schedule))
         if schedule.next_at > now:
             return schedule.next_at
-        following = schedule._replace(next_at=cron.after(now))
-        if self._may_start():
-            started = await self._start(handler, schedule)
-            await ledger.transact(partial(schedules.advance, ledger.server, following, started))
+        if not self._may_start():
+            return cron.after(now)
+        try:
+            job = await self._start(handler, schedule)
+        except schedules.TimeHasPassed:
+            return now  # to read the schedule again
+        # A start that was held up also stands for the times that passed meanwhile.
+        following = schedule._replace(next_at=cron.after(max(now, job.created_at) if job else now))
+        await ledger.transact(partial(schedules.advance, ledger.server, following, job.id if job else None))
         return following.next_at
 
-    async def _start(self, handler: Handler, schedule: Schedule) -> str | None:
+    async def _start(self, handler: Handler, schedule: Schedule) -> JobRow | None:
         ledger, worker = self._ledger, self._worker
         if schedule.last_job and (last := await ledger.job(schedule.last_job)) and not last.ended:
             return None
         start = start_of(handler, handler.signature.prepare({}), OWNER, worker.settings, worker.claimant.launch)
         start.key = digest("cron", ledger.server, handler.name, schedule.next_at, start.state["fingerprint"])
         start.dedupe_key, start.joins = digest("cron", ledger.server, handler.name), True
-        return (await tracing.traced_start(ledger.write, start)).id
+        start.schedule = schedule
+        return await tracing.traced_start(ledger.write, start)

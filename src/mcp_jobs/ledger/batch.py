@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import children, files, lifecycle, messages, steps
+from mcp_jobs.ledger import children, files, lifecycle, messages, schedules, steps
 from mcp_jobs.ledger.changes import Change, Publish, Send, Spawn, Start, Update
 from mcp_jobs.ledger.claims import Claimant
 from mcp_jobs.ledger.database import Transaction
@@ -206,6 +206,8 @@ class Batch:
                     start.error = JobError("conflict", message, "Use a new key for new arguments.")
             elif start.joined and start.dedupe_key:
                 start.result = by_dedupe_key[start.dedupe_key]
+            elif start.schedule and not await schedules.is_next(self._server, start.schedule, self._tx):
+                start.error = schedules.TimeHasPassed()
             elif start.quota is not None and self._locked_feeds[start.owner].unfinished >= start.quota:
                 hint = "Wait for some to end, or cancel them."
                 start.error = limit_exceeded("unfinished_per_owner", start.quota, "Too many unfinished jobs", hint)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mcp_jobs.ledger.row import JobRow, JobState
+from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.outcomes import Returned
 from mcp_jobs.model.policy import HandlerPolicy
 from mcp_jobs.model.waits import Tally
@@ -52,6 +53,8 @@ class Start(Change):
     """The result of a child that had completed before its root was retried."""
     retries: JobRow | None = None
     """The job whose messages and callback URLs the new one takes over."""
+    schedule: Schedule | None = None
+    """The job is created only while this is still the schedule's next time."""
     secret_marks: dict[str, str] = field(default_factory=dict)
 
     def repeats(self, row: JobRow) -> bool:

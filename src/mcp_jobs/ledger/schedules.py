@@ -10,6 +10,7 @@ INSERT = """
     INSERT INTO schedules (server, tool, expression, zone, next_at, last_job) VALUES ($1, $2, $3, $4, $5, $6)
     ON CONFLICT DO NOTHING"""
 ADVANCE = f"UPDATE schedules SET next_at = $5 WHERE {_WHICH} AND next_at < $5"
+IS_NEXT = f"SELECT 1 FROM schedules WHERE {_WHICH} AND next_at = $5"
 NOTE_JOB = "UPDATE schedules SET last_job = $3 WHERE server = $1 AND tool = $2"
 DELETE = f"DELETE FROM schedules WHERE {_WHICH}"
 
@@ -20,6 +21,14 @@ class Schedule(NamedTuple):
     zone: str
     next_at: float
     last_job: str | None = None
+
+
+class TimeHasPassed(Exception):
+    """Another process has skipped a schedule's time, or served it together with others, since this one read it."""
+
+
+async def is_next(server: str, schedule: Schedule, tx: Transaction) -> bool:
+    return bool(await tx.fetch(IS_NEXT, server, *schedule[:4]))
 
 
 async def schedules_of(database: Database, server: str) -> list[Schedule]:
