@@ -17,12 +17,11 @@ from pathlib import Path, PurePath
 from typing import Any, cast
 from urllib.parse import quote
 
-from filelock import FileLock
-
 from mcp_jobs.ledger import schema
 from mcp_jobs.ledger.database import NoRoom, Row, T, Work
 from mcp_jobs.ledger.drivers.sqlite_faults import explain, lacks_room
 from mcp_jobs.ledger.drivers.sqlite_files import SqliteFiles
+from mcp_jobs.ledger.drivers.sqlite_lock import WriteLock
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.feeds import BYTES_PER_READ
 
@@ -135,8 +134,7 @@ class SqliteDatabase:
         self._files = SqliteFiles(path)
         self._page_size = 0
         self._size = 0  # to which the main file is known to be able to grow
-        # SQLite before 3.51.3 can lose a write when two connections write and checkpoint at once.
-        self._file_lock = FileLock(f"{path}.lock", mode=0o600, thread_local=False)
+        self._write_lock = WriteLock(f"{path}.lock")
         self._queue: queue.SimpleQueue[tuple[Work[Any], Callable[..., None]] | None] = queue.SimpleQueue()
         self._writer: sqlite3.Connection | None = None
         self._reader: sqlite3.Connection | None = None
@@ -188,7 +186,7 @@ class SqliteDatabase:
                 raise LedgerError(f"There is no ledger at {self.name}.", "Check the path.", code="no_ledger")
             schema.refuse_newer(found)
             if found < schema.FORMAT:
-                with self._file_lock.acquire(FIRST_LOCK_WAIT, poll_interval=0.01):
+                with self._write_lock.held(FIRST_LOCK_WAIT, poll_interval=0.01):
                     self._connected_writer().execute("PRAGMA journal_mode=WAL")
                     with self._transaction() as tx:
                         tx.run(schema.migrate)
@@ -252,13 +250,13 @@ class SqliteDatabase:
             else:
                 done(result, None)
         # The last connection to close checkpoints, which is a write.
-        with suppress(OSError), self._file_lock.acquire(0.5, poll_interval=0.001):
+        with suppress(OSError), self._write_lock.held(0.5):
             self._disconnect_writer()
         self._disconnect_writer()
 
     def _write(self, work: Work[T]) -> T:
         try:
-            with self._file_lock.acquire(LOCK_WAIT, poll_interval=0.001):
+            with self._write_lock.held(LOCK_WAIT):
                 try:
                     return self._commit(work)
                 except (sqlite3.Error, OSError) as error:
