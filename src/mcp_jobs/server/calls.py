@@ -20,7 +20,7 @@ from mcp_jobs.server.file_resources import for_protocol
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.known_hosts import client_name
 from mcp_jobs.server.owners import RequestContext
-from mcp_jobs.server.view_context import ViewContext
+from mcp_jobs.server.view_context import ViewContext, is_without_http
 
 
 async def call_job(
@@ -96,8 +96,6 @@ async def start_job(
 ) -> JobView:
     caller = views.owners.of(ctx)
     prepared = tool.signature.prepare(tool.signature.from_caller(arguments) | resolved)
-    # One stdio server is often set up in several projects, and relative paths mean something else in each.
-    without_http = ctx is not None and ctx.request is None
     key = _meta(ctx).get(META_IDEMPOTENCY_KEY)
     return await views.api.start(
         tool.handler,
@@ -105,7 +103,8 @@ async def start_job(
         caller,
         key,
         over_mcp=True,
-        in_this_folder=without_http,
+        # One stdio server is often set up in several projects, and relative paths mean something else in each.
+        in_this_folder=is_without_http(ctx),
         links=links_for(views.files, ctx),
     )
 

@@ -18,6 +18,7 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, no_file, place_in
 from mcp_jobs.server.http_errors import refuse
 from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.view_context import is_without_http
 
 PATH = ROUTE + "/{folder}/{slot}/{name}"
 
@@ -112,7 +113,7 @@ def links_for(files: FileApi, ctx: RequestContext | None) -> str | None:
 
 def is_on_stdio(files: FileApi, ctx: RequestContext | None) -> bool:
     """A client in this process has no HTTP request either, and may be a proxy for remote callers."""
-    return ctx is not None and ctx.request is None and files.on_stdio
+    return is_without_http(ctx) and files.on_stdio
 
 
 def _own_address(request: Request) -> str | None:

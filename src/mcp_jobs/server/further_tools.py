@@ -10,7 +10,7 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import calls, notes, notifications, offers, retrying
 from mcp_jobs.server.control_tools import Context, ControlTool
-from mcp_jobs.server.view_context import ViewContext
+from mcp_jobs.server.view_context import ViewContext, is_without_http
 
 
 class JobRetry(ControlTool):
@@ -24,7 +24,7 @@ class JobRetry(ControlTool):
     job_id: str
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
-        job, without_http = await views.api.find(self.job_id, caller), ctx is not None and ctx.request is None
+        job, without_http = await views.api.find(self.job_id, caller), is_without_http(ctx)
         if error := offers.retry_refusal(views, job) or views.retries.refusal_from_here(job, on_stdio=without_http):
             raise error
         job = await retrying.retry(views, job)

@@ -44,6 +44,10 @@ class ViewContext:
     """Those of `job_retry` and `job_steer` that this server does not offer, as when the app has a tool of that name."""
 
 
+def is_without_http(ctx: RequestContext | None) -> bool:
+    return ctx is not None and ctx.request is None
+
+
 def is_modern(ctx: RequestContext) -> bool:
     """Whether the request speaks the stateless protocol of 2026-07-28 or later."""
     return ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
