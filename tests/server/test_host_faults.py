@@ -206,6 +206,17 @@ async def test_nothing_unasked_follows_a_first_reply_until_the_client_shows_that
     assert [event["sequence"] for _, event in heard] == [1, 2, 3, 4]
 
 
+async def test_a_refusal_counts_as_the_first_reply(tmp_path, gate, monkeypatch):
+    monkeypatch.setattr("mcp_jobs.server.connections.TIME_TO_CLOSE", NEVER)
+    client, heard = listening(build(ledger=tmp_path / "ledger.db"), mode="legacy", **named("never met"))
+    async with client:
+        assert (await client.call_tool("job_wait", {"jobId": "job_unknown"})).is_error
+        await data(client, "gated", {"gate": str(gate)}, wait=0)  # a second call, so this client stays
+        gate.touch()
+        await until(lambda: heard and heard[-1][0] == "notifications/job/completed")
+    assert [event["sequence"] for _, event in heard if "sequence" in event][:2] == [1, 2]
+
+
 async def test_no_notification_trails_the_answer_that_ends_a_job(tmp_path, monkeypatch):
     """A host that we have never met may close its session on any such answer."""
     monkeypatch.setattr("mcp_jobs.server.notifications.LONGEST_CATCH_UP", NEVER)
