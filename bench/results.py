@@ -44,7 +44,8 @@ async def _in_this_process(count, folder):
 
 
 async def measure(name):
-    command = [sys.executable, "-m", "bench.results", str(SIZES[name])]
+    # On Linux a process inherits the peak of the one that forked it, so a small shell stands between.
+    command = ["sh", "-c", '"$@" || exit', "sh", sys.executable, "-m", "bench.results", str(SIZES[name])]
     return json.loads(await asyncio.to_thread(subprocess.check_output, command))
 
 
