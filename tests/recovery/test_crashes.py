@@ -145,12 +145,15 @@ async def test_a_handler_that_blocks_the_event_loop_for_three_leases_runs_once(l
 
 async def test_a_job_that_kills_its_worker_fails_and_its_neighbours_complete(ledger, processes, tmp_path):
     async with build(ledger=ledger, concurrency=0).jobs as jobs:
-        gate = tmp_path / "gate"
+        gate, fuse = tmp_path / "gate", tmp_path / "fuse"
         first, culprit, last = [
-            (await jobs.submit(tool, arguments)).job_id
-            for tool, arguments in [("gated", {"gate": str(gate)}), ("die", {}), ("gated", {"gate": str(gate)})]
+            (await jobs.submit(tool, {"gate": str(path)})).job_id
+            for tool, path in [("gated", gate), ("die", fuse), ("gated", gate)]
         ]
-        server = processes(ledger, wait=False, lease=0.5)
+        server = processes(ledger, wait=False, lease=2)
+        for job_id in (first, last):  # a step stored in the second run would keep its job from being a suspect
+            await snapshot_where(jobs, job_id, lambda job: job.stage == "Waiting")
+        fuse.touch()
         for death in range(4):
             await asyncio.to_thread(server.process.wait, 60)
             if death == 1:

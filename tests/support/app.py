@@ -7,6 +7,7 @@ import asyncio
 import functools
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -102,7 +103,8 @@ async def crash() -> int:
 
 async def die(gate: str = "") -> None:
     await passed(gate)
-    os._exit(1)
+    # Not `os._exit`: on Windows that still runs each DLL's exit code, which may wait for a thread that is gone.
+    os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
 async def big(size: int, unit: str = "x") -> dict[str, str]:
