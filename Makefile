@@ -15,7 +15,8 @@ test: set-up
 	$(BIN)/pytest -m "not slow" $(PYTEST_ARGS)
 
 test-all: set-up
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest -m "not alone" $(PYTEST_ARGS)
+	$(BIN)/pytest -m alone
 
 set-up:
 	@$(MAKE) --no-print-directory --jobs 3 $(VENV)/.dev .venv-sdk1/.installed js

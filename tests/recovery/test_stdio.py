@@ -47,6 +47,7 @@ async def test_when_the_host_quits_a_printing_job_is_handed_back_and_stdout_stay
 
 
 @pytest.mark.slow
+@pytest.mark.alone  # on a crowded machine, one of the servers can wait past its 3 s for the write lock
 async def test_many_servers_share_a_new_file_then_quit_and_the_next_start_resumes_their_jobs(tmp_path, gate):
     ledger = tmp_path / "ledger.db"
     calls = [{"gate": str(gate), "effects": str(tmp_path / str(number))} for number in range(MANY)]
