@@ -87,7 +87,7 @@ HOSTS_FOLDER ?= .tools/hosts
 hosts: $(VENV)/.dev | $(NODE_22)
 	$(BIN)/python -m tests.hosts --node $(NODE_22) --folder $(HOSTS_FOLDER) $(HOSTS_ARGS)
 
-# Needs Wine 8 or later, ld and micromamba. For example: make windows WINDOWS_ARGS="tests/runtime -x"
+# Needs Wine 8 or later, ld and micromamba. For example: make windows WINDOWS_ARGS="tests/worker -x"
 WINDOWS_FOLDER ?= .tools/windows
 
 .PHONY: windows

@@ -9,7 +9,7 @@ from itertools import count
 
 from bench.timing import milliseconds, per_second
 from mcp_jobs import Job, JobServer
-from mcp_jobs.cli.dashboard.api import Api, Query
+from mcp_jobs.cli.operating.dashboard.api import Api, Query
 from mcp_jobs.ledger.operator.operator import Operator
 
 JOBS = 100_000

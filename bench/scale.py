@@ -10,7 +10,7 @@ import psutil
 
 from bench.timing import milliseconds, per_second
 from mcp_jobs import Job, JobServer
-from mcp_jobs.ledger.claims import Claimant
+from mcp_jobs.ledger.queue.claims import Claimant
 
 JOBS = 100_000
 EVENTS_PER_JOB = 10

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from bench.timing import milliseconds
-from tests.detach.hosting import Launch
+from tests.core.detach.hosting import Launch
 from tests.support.needs import ROOT
 from tests.support.processes import environment
 from tests.wrap.host import Host, text_of

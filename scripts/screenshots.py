@@ -8,8 +8,8 @@ import anyio
 from mcp_jobs.giftgenius.sample import sample_employees
 from scripts.busy_ledger import busy_ledger
 from tests.cli.browsing import dashboard, open_page, shows
+from tests.server.widget.harness import PUPPET, Server, chromium, open_chat
 from tests.support.needs import ROOT
-from tests.widget.harness import PUPPET, Server, chromium, open_chat
 
 IMAGES = ROOT / "docs" / "images"
 

@@ -11,7 +11,7 @@ if _typing.TYPE_CHECKING:
     from mcp_jobs.client.jobs_client import JobsClient
     from mcp_jobs.core.delivery.fetch import fetch_public
     from mcp_jobs.core.delivery.policy import WebhookPolicy
-    from mcp_jobs.handler.input_file import InputFile
+    from mcp_jobs.handler.definition.input_file import InputFile
     from mcp_jobs.handler.job import BlockingJob, Job
     from mcp_jobs.handler.limits import Limits
     from mcp_jobs.model.callers import EVERYONE
@@ -19,7 +19,7 @@ if _typing.TYPE_CHECKING:
     from mcp_jobs.model.events import Event, JobEvent
     from mcp_jobs.model.snapshot import Snapshot
     from mcp_jobs.model.tracker import JobTracker
-    from mcp_jobs.server.job_server import JobServer
+    from mcp_jobs.server.sdk.job_server import JobServer
     from mcp_jobs.server.widget.page import widget_html, widget_meta
 
 __all__ = [
@@ -50,7 +50,7 @@ _HOMES = {
     "client.jobs_client": ("JobsClient",),
     "core.delivery.fetch": ("fetch_public",),
     "core.delivery.policy": ("WebhookPolicy",),
-    "handler.input_file": ("InputFile",),
+    "handler.definition.input_file": ("InputFile",),
     "handler.job": ("BlockingJob", "Job"),
     "handler.limits": ("Limits",),
     "model.callers": ("EVERYONE",),
@@ -58,7 +58,7 @@ _HOMES = {
     "model.events": ("Event", "JobEvent"),
     "model.snapshot": ("Snapshot",),
     "model.tracker": ("JobTracker",),
-    "server.job_server": ("JobServer",),
+    "server.sdk.job_server": ("JobServer",),
     "server.widget.page": ("widget_html", "widget_meta"),
 }
 

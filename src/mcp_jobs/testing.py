@@ -14,18 +14,18 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import from_json
 
+from mcp_jobs.core.api.messages import Messages
 from mcp_jobs.core.files.service import required
-from mcp_jobs.core.host import State
 from mcp_jobs.core.jobs import Jobs
-from mcp_jobs.core.messages import Messages
+from mcp_jobs.core.lifetime.core import State
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY
-from mcp_jobs.handler.execution import uncancellable_future
-from mcp_jobs.handler.spec import checked_seconds
-from mcp_jobs.ledger import lifecycle
+from mcp_jobs.handler.attempt import uncancellable_future
+from mcp_jobs.handler.definition.spec import checked_seconds
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.lifecycle import Place, has_retired, place_of
 from mcp_jobs.ledger.operator import retry
-from mcp_jobs.ledger.row import NEVER, JobRow
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.lifecycle import Place, has_retired, place_of
+from mcp_jobs.ledger.record.row import NEVER, JobRow
 from mcp_jobs.ledger.steps import steps_in
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import Duration, JobCanceled, not_found
@@ -35,7 +35,7 @@ from mcp_jobs.model.states import Status
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.tracker import JobTracker
 from mcp_jobs.model.values.codec import json_of
-from mcp_jobs.server.job_server import JobServer
+from mcp_jobs.server.sdk.job_server import JobServer
 from mcp_jobs.worker.writer import AttemptWriter
 
 __all__ = ["Harness", "JobRecord", "harness"]

@@ -9,7 +9,8 @@ from celery import Celery
 
 from mcp_jobs import BlockingJob, Job, JobError, Snooze
 from mcp_jobs.celery import CeleryEngine
-from mcp_jobs.ledger import batch, lifecycle
+from mcp_jobs.ledger import batch
+from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.worker import worker
 from tests.chaos import outputs, waits
 from tests.chaos.journal import Journal

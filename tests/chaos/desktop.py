@@ -14,7 +14,7 @@ from mcp.types import CONNECTION_CLOSED
 
 from tests.chaos.journal import read
 from tests.chaos.wire import META, Broken, Caller, failure
-from tests.detach.hosting import WAYS_TO_LEAVE, Launch
+from tests.core.detach.hosting import WAYS_TO_LEAVE, Launch
 from tests.support.needs import ROOT
 from tests.support.waiting import until
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cli.browsing import dashboard, open_page
-from tests.widget.harness import chromium
+from tests.server.widget.harness import chromium
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ from playwright.async_api import expect
 
 from tests.cli.browsing import button, check_looks, dashboard, open_job
 from tests.cli.shop import ESCAPES, MARKUP, SPELLED, Commands, ended, shop, stock
-from tests.events.receiver import Receiver
-from tests.events.wire import ADA, serving
+from tests.server.events.receiver import Receiver
+from tests.server.events.wire import ADA, serving
 
 
 async def find_understand_and_retry(page, server, gate):

@@ -7,8 +7,8 @@ import pytest
 from playwright.async_api import expect
 
 from mcp_jobs import Snooze
-from mcp_jobs.ledger import lifecycle
 from mcp_jobs.ledger.operator import diagnosis
+from mcp_jobs.ledger.record import lifecycle
 from tests.cli.browsing import check_looks, dashboard, open_job, open_page, row_of, shows
 from tests.cli.shop import Commands, shop
 from tests.fleet import app as fleet

@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_jobs import Job
-from mcp_jobs.cli.wording import printable
-from mcp_jobs.ledger import lifecycle
-from mcp_jobs.ledger.changes import Update
+from mcp_jobs.cli.operating.wording import printable
 from mcp_jobs.ledger.drivers.location import default_path
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.stats import Stats
 from mcp_jobs.ledger.operator.story import story
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Update
 from tests.cli.shop import ESCAPES, MARKUP, SPELLED, Commands, ended, order, shop
 from tests.support.waiting import snapshot_where
 

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from mcp_jobs import Job
 from tests.cli.browsing import check_looks, link, lists, open_job, row_of, shows
 from tests.cli.shop import Commands, ended, shop
-from tests.waits.support import children_of, children_where, started, suspended
+from tests.handler.waits.support import children_of, children_where, started, suspended
 
 pytestmark = pytest.mark.slow
 

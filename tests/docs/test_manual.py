@@ -13,7 +13,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.docs.excerpt import readers_own
-from tests.events.conftest import certificate  # noqa: F401
+from tests.server.events.conftest import certificate  # noqa: F401
 from tests.support.forking import start_python
 from tests.support.needs import ROOT
 

@@ -5,8 +5,8 @@ import sys
 
 import httpx2
 
+from tests.core.files.support import files_under
 from tests.examples.remote import connected, restart, signed_in
-from tests.files.support import files_under
 from tests.support import needs
 from tests.support.waiting import snapshot_where, until
 

@@ -16,8 +16,8 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_jobs import JobsClient
 from mcp_jobs.server.tasks.modern import TASKS_ID
 from mcp_jobs.server.widget.page import built_in_html
-from tests.events.receiver import Receiver
-from tests.events.wire import SECRET, Caller, error_of, messages
+from tests.server.events.receiver import Receiver
+from tests.server.events.wire import SECRET, Caller, error_of, messages
 from tests.support.app import lines, new_server, token_of
 from tests.support.clients import statuses_on_one_connection
 from tests.support.needs import ROOT

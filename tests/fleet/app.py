@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from mcp.server.mcpserver import Context
 
 from mcp_jobs import BlockingJob, Job
-from tests.files.app import copy
+from tests.core.files.app import copy
 from tests.support import app as common
 from tests.support.app import note, passed
 

@@ -14,7 +14,7 @@ from redis import Redis as RedisClient
 
 from mcp_jobs import JobError, JobServer
 from mcp_jobs.celery import CeleryEngine
-from mcp_jobs.core.messages import Messages
+from mcp_jobs.core.api.messages import Messages
 from mcp_jobs.testing import harness
 from tests.fleet.app import build, new_celery
 from tests.support.app import lines

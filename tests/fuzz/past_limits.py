@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from mcp_jobs import Job, Limits
-from tests.events.receiver import Receiver
-from tests.events.wire import error_of, serving
+from tests.server.events.receiver import Receiver
+from tests.server.events.wire import error_of, serving
 from tests.support.driving import refusal
 from tests.support.waiting import until
 

@@ -10,8 +10,8 @@ from mcp import MCPError
 from mcp.types import INTERNAL_ERROR
 
 from mcp_jobs import Job
-from tests.events.wire import ADA, messages, serving
 from tests.fuzz.texts import HALF_A_PAIR, damaged
+from tests.server.events.wire import ADA, messages, serving
 
 PUBLIC = "https://jobs.example"
 NUMBERS = [-1, 0, 1, 2**31, 2**53, 2**63 - 1, 2**63, 10**30, 1.5, 1e308, "1", "x", None, True, []]

@@ -7,7 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from mcp_jobs import JobError
-from mcp_jobs.handler.exclusive import LONGEST_KEY, KeyTemplate
+from mcp_jobs.handler.definition.exclusive import LONGEST_KEY, KeyTemplate
 from mcp_jobs.model.callers import Caller
 from tests.fuzz.texts import HALF_A_PAIR, damaged
 

@@ -12,13 +12,14 @@ from mcp_jobs.cli.main import app
 
 # The first server stops short of the job's end, so that the kill cannot come too late.
 CLI_WITH_A_HELD_SERVER = """
-from mcp_jobs.cli import demo_run, main
-demo_run._LAUNCHER = '''
+from mcp_jobs.cli import main
+from mcp_jobs.cli.demo import run
+run._LAUNCHER = '''
 import os, sys, time
 from mcp_jobs.giftgenius import analysis
 if not os.path.exists(sys.argv[-1]):  # the file of its process id
     analysis._cost = lambda recipients: time.sleep(600)
-''' + demo_run._LAUNCHER
+''' + run._LAUNCHER
 main.app()
 """
 

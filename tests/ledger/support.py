@@ -2,10 +2,10 @@
 
 import json
 
-from mcp_jobs.ledger import lifecycle
-from mcp_jobs.ledger.changes import Start
-from mcp_jobs.ledger.claims import Claimant
-from mcp_jobs.ledger.selection import read
+from mcp_jobs.ledger.events.selection import read
+from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Start
 from mcp_jobs.model.encoding import owner_key
 from mcp_jobs.model.events import EVENT_TYPES
 from mcp_jobs.model.feeds import Bookmark, Selection

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from mcp_jobs import Job
-from mcp_jobs.ledger.changes import Publish, Start, Update
-from mcp_jobs.ledger.claims import Claimant
+from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.record.changes import Publish, Start, Update
 from mcp_jobs.model.errors import LedgerError
 from tests.ledger.support import ANN, claimant, count, feed, start
 from tests.support.driving import refusal, result_of, runtime_of

@@ -7,9 +7,9 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from mcp_jobs.ledger import schema
-from mcp_jobs.ledger.drivers import sqlite
-from mcp_jobs.ledger.drivers.postgres_names import qualify
+from mcp_jobs.ledger.drivers.postgres.names import qualify
+from mcp_jobs.ledger.drivers.sqlite import database
+from mcp_jobs.ledger.migrations import schema
 from tests.ledger.support import count, start
 
 LATER_FORMAT = (
@@ -70,7 +70,7 @@ async def test_parameters_may_repeat_and_come_in_any_order(book):
     await book.transact(lambda tx: tx.execute_many(insert, [(1, "s", "a"), (2, "s", "b")]))
     select = "SELECT owner, pruned FROM feeds WHERE position = $2 AND server = $1 AND pruned = $2"
     assert [tuple(row) for row in await book.database.fetch(select, "s", 2)] == [("b", 2)]
-    assert "?1" not in sqlite.translate(select)[0]
+    assert "?1" not in database.translate(select)[0]
 
 
 @only_sqlite
@@ -88,7 +88,7 @@ async def test_commits_ask_macos_for_a_real_flush(book):
 
 @pytest.mark.parametrize("path", [r"\\?\C:\Users\Zoë\jobs.db", r"\\?\UNC\pc\share\jobs.db", r"C:\100% #1\jobs.db"])
 def test_a_windows_path_reaches_sqlite_unchanged(path):
-    uri = urlsplit(sqlite.uri_of(PureWindowsPath(path)))
+    uri = urlsplit(database.uri_of(PureWindowsPath(path)))
     assert (uri.netloc, unquote(uri.path), uri.query) == ("", path, "mode=rw")
 
 

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from mcp_jobs.ledger import schema
+from mcp_jobs.ledger.migrations import schema
 from mcp_jobs.model.errors import LedgerError
 from tests.ledger.support import count, start
 from tests.support.waiting import until

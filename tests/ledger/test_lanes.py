@@ -7,10 +7,11 @@ from collections import Counter
 
 import pytest
 
-from mcp_jobs.ledger import claims, lifecycle, suspects
-from mcp_jobs.ledger.changes import Start
-from mcp_jobs.ledger.claims import Claimant, OnDemand
-from mcp_jobs.ledger.lanes import Lane
+from mcp_jobs.ledger.queue import claims
+from mcp_jobs.ledger.queue.claims import Claimant, OnDemand
+from mcp_jobs.ledger.record import lifecycle, suspects
+from mcp_jobs.ledger.record.changes import Start
+from mcp_jobs.ledger.record.lanes import Lane
 from mcp_jobs.model.policy import HandlerPolicy
 from tests.ledger.support import LEASE, claimant, start
 

@@ -7,8 +7,8 @@ import pytest
 from pydantic_core import from_json
 
 from mcp_jobs import Job, Snooze
-from mcp_jobs.ledger import selection
-from mcp_jobs.ledger.partials import history_of
+from mcp_jobs.ledger.events import selection
+from mcp_jobs.ledger.events.partials import history_of
 from mcp_jobs.model.feeds import BYTES_PER_READ, Bookmark, Selection
 from mcp_jobs.worker.loading import load_input
 from tests.support.driving import events_of, of_type, runtime_of

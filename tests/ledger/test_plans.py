@@ -22,10 +22,10 @@ from mcp_jobs.ledger import (
     retention,
     selection,
 )
-from mcp_jobs.ledger.drivers.postgres_address import Address
-from mcp_jobs.ledger.drivers.postgres_link import Connector
-from mcp_jobs.ledger.drivers.postgres_names import qualify
-from mcp_jobs.ledger.drivers.sqlite import translate
+from mcp_jobs.ledger.drivers.postgres.address import Address
+from mcp_jobs.ledger.drivers.postgres.link import Connector
+from mcp_jobs.ledger.drivers.postgres.names import qualify
+from mcp_jobs.ledger.drivers.sqlite.database import translate
 from mcp_jobs.model.states import STATUSES
 from tests.ledger.support import claimant, complete, start
 

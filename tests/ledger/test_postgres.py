@@ -11,8 +11,8 @@ import traceback
 import asyncpg
 import pytest
 
-from mcp_jobs.ledger.drivers import postgres_link, postgres_signals
-from mcp_jobs.ledger.drivers.postgres_address import Address
+from mcp_jobs.ledger.drivers.postgres import link, signals
+from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.model.errors import LedgerError
 from tests.ledger.support import ANN, BOB, count, start
 from tests.support.app import build
@@ -36,18 +36,18 @@ def bouncer(postgres):
 
 @pytest.fixture
 def no_polling(monkeypatch):
-    monkeypatch.setattr(postgres_signals, "NET_POLL", 3600)
+    monkeypatch.setattr(signals, "NET_POLL", 3600)
 
 
 @pytest.mark.slow
 async def test_a_job_outlives_any_outage_and_a_start_sits_out_only_a_short_one(gate, effects, monkeypatch):
-    monkeypatch.setattr(postgres_link, "PATIENCE", 60)  # so that a restart counts as a short outage
+    monkeypatch.setattr(link, "PATIENCE", 60)  # so that a restart counts as a short outage
     with Postgres() as postgres:
         async with build(ledger=postgres.new_ledger()).jobs as jobs:
             job = await jobs.submit("gated", {"gate": str(gate), "effects": effects})
             await snapshot_where(jobs, job.job_id, lambda job: job.stage == "Waiting")
             with monkeypatch.context() as long_outage:
-                long_outage.setattr(postgres_link, "PATIENCE", 1)
+                long_outage.setattr(link, "PATIENCE", 1)
                 await asyncio.to_thread(postgres.kill)
                 gate.touch()
                 with pytest.raises(LedgerError, match="cannot be reached") as refusal:
@@ -199,7 +199,7 @@ async def test_a_user_who_owns_only_the_schema_can_use_it_and_commits_stay_durab
     ],
 )
 async def test_a_bad_url_is_explained_without_its_password(connect, postgres, url, cause, caplog, monkeypatch):
-    monkeypatch.setattr(postgres_link, "PATIENCE", 0.5 if "CLOSED" in url else 30)
+    monkeypatch.setattr(link, "PATIENCE", 0.5 if "CLOSED" in url else 30)
     caplog.set_level(logging.DEBUG)
     url = url.replace("HOST", f"127.0.0.1:{postgres.port}").replace("CLOSED", f"127.0.0.1:{free_port()}")
     with pytest.raises((LedgerError, ValueError), match=cause) as refusal:

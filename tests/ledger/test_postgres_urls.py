@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_jobs.ledger.drivers import postgres_binding
 from mcp_jobs.ledger.drivers.location import database_at
-from mcp_jobs.ledger.drivers.postgres_address import SSL_MODES, Address
-from mcp_jobs.ledger.drivers.postgres_link import Connector, Link
+from mcp_jobs.ledger.drivers.postgres import binding
+from mcp_jobs.ledger.drivers.postgres.address import SSL_MODES, Address
+from mcp_jobs.ledger.drivers.postgres.link import Connector, Link
 from mcp_jobs.model.errors import LedgerError
 from tests.ledger.support import start
 from tests.ledger.tls import PASSWORD, Certificate, TlsPostgres
@@ -218,12 +218,12 @@ async def test_channel_binding_finds_a_relay_that_tls_alone_does_not(database, h
         with pytest.raises(LedgerError, match="channel binding"):
             await ours(f"{url}&channel_binding=require")
 
-        prove = postgres_binding.proven_certificate
+        prove = binding.proven_certificate
 
         def let_only_the_proof_by(host, *arguments, **options):
             return prove(host._replace(port=database.port), *arguments, **options)
 
-        monkeypatch.setattr(postgres_binding, "proven_certificate", let_only_the_proof_by)
+        monkeypatch.setattr(binding, "proven_certificate", let_only_the_proof_by)
         with pytest.raises(LedgerError, match="certificate changed"):
             await ours(f"{url}&channel_binding=require")
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 import pytest
 
 from mcp_jobs import JobError
-from mcp_jobs.ledger import lifecycle, schema
-from mcp_jobs.ledger.changes import Publish
+from mcp_jobs.ledger.migrations import schema
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Publish
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.states import IllegalTransition
 from tests.ledger.support import ANN, BOB, LEASE, claimant, complete, count, feed, lose, running, start, types

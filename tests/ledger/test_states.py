@@ -8,7 +8,7 @@ import anyio
 import pytest
 
 from mcp_jobs import JobError
-from mcp_jobs.ledger import lifecycle
+from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.model.outcomes import Suspending
 from mcp_jobs.model.questions import Asked
 from mcp_jobs.model.states import IllegalTransition

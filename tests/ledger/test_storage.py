@@ -6,9 +6,10 @@ import random
 import pytest
 
 from mcp_jobs import Job, JobError
-from mcp_jobs.ledger import lifecycle, selection
 from mcp_jobs.ledger.batch import PART_SIZE
-from mcp_jobs.ledger.changes import Publish
+from mcp_jobs.ledger.events import selection
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Publish
 from mcp_jobs.ledger.retention import sweep
 from tests.ledger.support import ANN, claimant, complete, count, feed, running, start
 from tests.support.waiting import until

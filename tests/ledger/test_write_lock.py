@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from filelock import FileLock, Timeout
 
-from mcp_jobs.ledger.drivers.sqlite_lock import WriteLock
+from mcp_jobs.ledger.drivers.sqlite.lock import WriteLock
 
 FORKS_AND_IS_KILLED = """
 import os, signal, sys
-from mcp_jobs.ledger.drivers.sqlite_lock import WriteLock
+from mcp_jobs.ledger.drivers.sqlite.lock import WriteLock
 
 with WriteLock(sys.argv[1]).held(0):
     if os.fork() == 0:

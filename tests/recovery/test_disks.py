@@ -87,7 +87,7 @@ async def expire_all(server):
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
     monkeypatch.setattr("mcp_jobs.worker.writer.REFUSAL_PATIENCE", 0)
-    monkeypatch.setattr("mcp_jobs.core.runtime.CHORE_INTERVAL", 0.05)
+    monkeypatch.setattr("mcp_jobs.core.lifetime.runtime.CHORE_INTERVAL", 0.05)
 
 
 @pytest.mark.parametrize("large", [{"result": 3 * MB}, {"result": 9 * MB}, {"step": 5 * MB}], ids=str)

@@ -31,7 +31,7 @@ async def on_the_writer(server, pragma):
 async def test_while_the_file_is_locked_starts_are_refused_and_a_running_job_loses_nothing(
     ledger, gate, effects, monkeypatch
 ):
-    monkeypatch.setattr("mcp_jobs.ledger.drivers.sqlite.LOCK_WAIT", 0.05)
+    monkeypatch.setattr("mcp_jobs.ledger.drivers.sqlite.database.LOCK_WAIT", 0.05)
     async with build(ledger=ledger).jobs as jobs:
         job_id = (await jobs.submit("gated", {"gate": str(gate), "effects": effects})).job_id
         await snapshot_where(jobs, job_id, lambda job: job.sequence == 6)

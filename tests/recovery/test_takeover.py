@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from mcp_jobs import Job, JobsClient
-from mcp_jobs.ledger import lifecycle, suspects
+from mcp_jobs.ledger.record import lifecycle, suspects
 from mcp_jobs.model.policy import HandlerPolicy
 from tests.support import needs
 from tests.support.app import build, gated, lines, new_server

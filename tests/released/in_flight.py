@@ -7,7 +7,7 @@ import httpx2
 from pydantic import BaseModel, SecretStr
 
 from mcp_jobs import Job, JobError, JobServer, Snooze, WebhookPolicy
-from tests.events.receiver import Receiver, hang
+from tests.server.events.receiver import Receiver, hang
 from tests.support.waiting import snapshot_where, until
 
 KEY = "made up, for these tests alone"

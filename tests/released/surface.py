@@ -17,8 +17,8 @@ from mcp import Client
 from pydantic import BaseModel
 
 from mcp_jobs import BlockingJob, Event, InputFile, Job, JobError, JobServer, JobTracker, Limits, Snapshot, Snooze
-from mcp_jobs.cli.dashboard.app import dashboard_app
 from mcp_jobs.cli.main import app as command_line
+from mcp_jobs.cli.operating.dashboard.app import dashboard_app
 from mcp_jobs.fastmcp import attach
 from mcp_jobs.giftgenius.app import server as giftgenius
 from mcp_jobs.testing import harness

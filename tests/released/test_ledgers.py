@@ -6,13 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from mcp_jobs.ledger import schema, webhooks
-from tests.events.receiver import Receiver
+from mcp_jobs.ledger.events import webhooks
+from mcp_jobs.ledger.migrations import schema
 from tests.ledger.conftest import connect  # noqa: F401
 from tests.ledger.support import feed
 from tests.released import RECORDS, RELEASES
 from tests.released.dumps import PostgresStore, SqliteStore
 from tests.released.in_flight import OWNER, SIGNING_SECRET, Paid, build, requests_to
+from tests.server.events.receiver import Receiver
 from tests.support.waiting import until
 
 KEPT = "Grüße\0"

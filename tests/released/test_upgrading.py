@@ -9,7 +9,7 @@ import tarfile
 
 import pytest
 
-from mcp_jobs.ledger import schema
+from mcp_jobs.ledger.migrations import schema
 from tests.released.in_flight import OWNER, build
 from tests.released.test_ledgers import KEPT, new_store, old  # noqa: F401
 from tests.support.app import lines

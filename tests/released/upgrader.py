@@ -5,9 +5,9 @@ import sys
 import time
 from pathlib import Path
 
-from mcp_jobs.ledger import schema
 from mcp_jobs.ledger.drivers.location import database_at
 from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.migrations import schema
 from tests.support.app import note
 
 location, notes, gate = sys.argv[1:]

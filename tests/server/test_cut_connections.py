@@ -8,7 +8,7 @@ from mcp import Client
 
 from mcp_jobs import JobsClient
 from mcp_jobs.client.jobs_client import POLL_SECONDS
-from mcp_jobs.server.watch import HEARTBEAT
+from mcp_jobs.server.streams.watch import HEARTBEAT
 from tests.support.app import lines, token_of
 from tests.support.clients import Bearer, data
 from tests.support.waiting import until

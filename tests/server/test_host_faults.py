@@ -11,7 +11,8 @@ from mcp import Client, MCPError
 from mcp.types import Implementation
 
 from mcp_jobs import Job
-from mcp_jobs.server import notifications, patience
+from mcp_jobs.server.callers import patience
+from mcp_jobs.server.streams import notifications
 from tests.support import needs
 from tests.support.app import build, gated, new_server
 from tests.support.clients import data, listening
@@ -185,7 +186,7 @@ def test_the_1x_sdk_is_sent_only_notifications_that_it_can_read(tmp_path, gate, 
 
 async def test_nothing_unasked_follows_a_first_reply_until_the_client_shows_that_it_stays(tmp_path, gate, monkeypatch):
     """A host with a session for each call is closing it then, and a notification can crash that."""
-    monkeypatch.setattr("mcp_jobs.server.connections.TIME_TO_CLOSE", NEVER)
+    monkeypatch.setattr("mcp_jobs.server.streams.connections.TIME_TO_CLOSE", NEVER)
     server = new_server(ledger=tmp_path / "ledger.db")
 
     @server.job(wait=0)
@@ -207,7 +208,7 @@ async def test_nothing_unasked_follows_a_first_reply_until_the_client_shows_that
 
 
 async def test_a_refusal_counts_as_the_first_reply(tmp_path, gate, monkeypatch):
-    monkeypatch.setattr("mcp_jobs.server.connections.TIME_TO_CLOSE", NEVER)
+    monkeypatch.setattr("mcp_jobs.server.streams.connections.TIME_TO_CLOSE", NEVER)
     client, heard = listening(build(ledger=tmp_path / "ledger.db"), mode="legacy", **named("never met"))
     async with client:
         assert (await client.call_tool("job_wait", {"jobId": "job_unknown"})).is_error
@@ -219,7 +220,7 @@ async def test_a_refusal_counts_as_the_first_reply(tmp_path, gate, monkeypatch):
 
 async def test_no_notification_trails_the_answer_that_ends_a_job(tmp_path, monkeypatch):
     """A host that we have never met may close its session on any such answer."""
-    monkeypatch.setattr("mcp_jobs.server.notifications.LONGEST_CATCH_UP", NEVER)
+    monkeypatch.setattr("mcp_jobs.server.streams.notifications.LONGEST_CATCH_UP", NEVER)
     send_event = notifications.send_event
 
     async def send_slowly(*arguments, **options):

@@ -11,7 +11,7 @@ import pytest
 from mcp import Client
 
 from mcp_jobs import Job, JobError
-from mcp_jobs.core.host import State
+from mcp_jobs.core.lifetime.core import State
 from mcp_jobs.fastmcp import attach
 from tests.support.app import add, new_server
 from tests.support.waiting import until

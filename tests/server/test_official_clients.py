@@ -61,7 +61,7 @@ async def test_a_watch_that_is_cut_and_resumed_loses_and_repeats_nothing(http, m
 
 
 async def test_a_quiet_watch_beats(server, gate, monkeypatch):
-    monkeypatch.setattr("mcp_jobs.server.watch.HEARTBEAT", 0.05)
+    monkeypatch.setattr("mcp_jobs.server.streams.watch.HEARTBEAT", 0.05)
     server.job(wait=0)(gated)
     client, heard = listening(server)
     async with client:

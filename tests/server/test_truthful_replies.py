@@ -14,7 +14,7 @@ from mcp.server.mcpserver import Resolve
 from pydantic import BaseModel, SecretStr
 
 from mcp_jobs import Job, JobError, Snooze
-from mcp_jobs.server.labels import LONGEST_LABEL, label_of
+from mcp_jobs.server.signature.labels import LONGEST_LABEL, label_of
 from tests.support import needs
 from tests.support.app import add, build, new_server, passed
 from tests.support.clients import data
@@ -229,7 +229,7 @@ COSTLY_ID = "job_q2x7z3j5v6kqwx2zjvkwbdhcfg"  # most ids take fewer tokens
 @pytest.mark.slow
 @pytest.mark.parametrize("outlives_its_app", [True, False])
 async def test_the_text_about_a_running_job_takes_at_most_90_tokens(tmp_path, gate, monkeypatch, outlives_its_app):
-    monkeypatch.setattr("mcp_jobs.core.api.JobApi.outlives_its_app", outlives_its_app)
+    monkeypatch.setattr("mcp_jobs.core.api.job_api.JobApi.outlives_its_app", outlives_its_app)
     server, texts = new_server(ledger=tmp_path / "ledger.db"), []
 
     @server.job(wait=0)

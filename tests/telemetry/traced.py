@@ -18,8 +18,8 @@ from pydantic import SecretStr
 from mcp_jobs import BlockingJob, Job
 from mcp_jobs.server.events.wire import SubscribeParams
 from mcp_jobs.testing import harness
-from mcp_jobs.worker import metrics as job_metrics
-from tests.events.receiver import Receiver, new_secret
+from mcp_jobs.worker.telemetry import metrics as job_metrics
+from tests.server.events.receiver import Receiver, new_secret
 from tests.support.app import add, new_server, refuse
 from tests.support.waiting import until
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.detach.hosting import Launch
+from tests.core.detach.hosting import Launch
 from tests.support.app import lines
 from tests.support.needs import ROOT
 from tests.support.processes import environment, is_running

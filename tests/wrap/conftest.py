@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.detach.hosting import Launch
+from tests.core.detach.hosting import Launch
 from tests.support.app import lines
 from tests.support.needs import ROOT
 from tests.support.processes import environment, is_running

@@ -15,7 +15,7 @@ from mcp_jobs import JobsClient
 from mcp_jobs.ledger.operator import processes
 from mcp_jobs.ledger.operator.operator import Operator
 from tests.cli.shop import Commands
-from tests.detach.hosting import WAYS_TO_LEAVE
+from tests.core.detach.hosting import WAYS_TO_LEAVE
 from tests.support.app import lines
 from tests.support.processes import environment, is_running
 from tests.support.waiting import until

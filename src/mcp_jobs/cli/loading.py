@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from mcp_jobs.core.jobs import Jobs
-from mcp_jobs.server.job_server import JobServer
+from mcp_jobs.server.sdk.job_server import JobServer
 
 
 def load_server(target: str) -> JobServer:

@@ -6,9 +6,10 @@ import sys
 
 import typer
 
-from mcp_jobs.cli import operating, wrap
-from mcp_jobs.cli.demo import demo
-from mcp_jobs.cli.preview import preview
+from mcp_jobs.cli import wrap
+from mcp_jobs.cli.demo.command import demo
+from mcp_jobs.cli.operating import commands
+from mcp_jobs.cli.preview.command import preview
 from mcp_jobs.cli.worker import worker
 from mcp_jobs.model.events import event_schemas
 
@@ -24,7 +25,7 @@ app.add_typer(wrap.app)
 app.command()(demo)
 app.command()(preview)
 app.command()(worker)
-for name, command in operating.COMMANDS.items():
+for name, command in commands.COMMANDS.items():
     app.command(name, rich_help_panel="Look after jobs")(command)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from mcp_jobs.cli.loading import load_jobs
-from mcp_jobs.core.host import Host
+from mcp_jobs.core.lifetime.core import Host
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY, Options
 from mcp_jobs.ledger.drivers.location import database_at
 from mcp_jobs.model.errors import LedgerError, in_words

@@ -10,13 +10,13 @@ from typing import Any, Self
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from mcp_jobs.core.api import JobApi
-from mcp_jobs.core.feeds import Feeds
-from mcp_jobs.core.host import Host
-from mcp_jobs.core.job_view import JobView
-from mcp_jobs.core.messages import Messages
-from mcp_jobs.handler.invocation import job_owner
-from mcp_jobs.handler.spec import checked_moment
+from mcp_jobs.core.api.feeds import Feeds
+from mcp_jobs.core.api.job_api import JobApi
+from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.core.api.messages import Messages
+from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.handler.definition.spec import checked_moment
+from mcp_jobs.handler.runner import job_owner
 from mcp_jobs.model.callers import EVERYONE, Caller, Everyone, Viewer
 from mcp_jobs.model.errors import Duration, JobError, ServerStopping, to_seconds
 from mcp_jobs.model.events import END_TYPES, AnyJobEvent, Event, parse_event

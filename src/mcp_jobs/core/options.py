@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from mcp_jobs.core.delivery.policy import WebhookPolicy
+from mcp_jobs.handler.definition.spec import checked_count, checked_seconds
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.handler.secrets import SecretKey, Vault
-from mcp_jobs.handler.spec import checked_count, checked_seconds
 from mcp_jobs.ledger.drivers.location import Location
 from mcp_jobs.model.errors import Duration
 from mcp_jobs.worker.engine import Engine

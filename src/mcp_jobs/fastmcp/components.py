@@ -16,12 +16,13 @@ from mcp_jobs.fastmcp.requests import current_request, sdk_context
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import FileSlot
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import replies, resources
-from mcp_jobs.server.control_tools import ControlTool, Reply, call_control_tool
-from mcp_jobs.server.file_resources import read_file
+from mcp_jobs.server import resources
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.files.resources import read_file
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.mount import Mount
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.tools import replies
+from mcp_jobs.server.tools.control_tools import ControlTool, Reply, call_control_tool
 from mcp_jobs.server.view_context import ViewContext, is_modern
 
 

@@ -11,7 +11,7 @@ from fastmcp.server.elicitation import (
 )
 
 from mcp_jobs.handler.context import ContextServices, needs_request
-from mcp_jobs.server.context import StandIn, no_server_here
+from mcp_jobs.server.signature.context import StandIn, no_server_here
 
 USE_A_PLAIN_TOOL = (
     "Get it in a plain tool, and pass it on with `jobs.submit(tool, arguments, owner=jobs.owner_of(ctx))`."

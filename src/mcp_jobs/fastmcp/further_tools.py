@@ -12,10 +12,10 @@ from mcp.types import CallToolResult
 from mcp_jobs.fastmcp.components import control_tool
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.control_tools import ControlTool, Reply, call_control_tool
-from mcp_jobs.server.further_tools import FURTHER_TOOLS, further_tools
-from mcp_jobs.server.owners import RequestContext
-from mcp_jobs.server.retrying import call_as_client, refused_call
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.tools.control_tools import ControlTool, Reply, call_control_tool
+from mcp_jobs.server.tools.further_tools import FURTHER_TOOLS, further_tools
+from mcp_jobs.server.tools.retrying import call_as_client, refused_call
 from mcp_jobs.server.view_context import ViewContext
 
 

@@ -12,7 +12,7 @@ from mcp.server.apps import APP_MIME_TYPE
 from mcp.types import Icon, ToolAnnotations
 
 from mcp_jobs.core.jobs import Jobs
-from mcp_jobs.core.registry import Model
+from mcp_jobs.core.lifetime.registry import Model
 from mcp_jobs.fastmcp.components import ViewTool, control_tool, reply_to_call, resource_template
 from mcp_jobs.fastmcp.context import JobContext
 from mcp_jobs.fastmcp.requests import sdk_context
@@ -20,10 +20,10 @@ from mcp_jobs.fastmcp.serving import Serving, lifespan_without_transport
 from mcp_jobs.fastmcp.signature import FastMCPSignature
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import resources
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.callers.owners import oauth_client
 from mcp_jobs.server.job_tool import JobOptions, job_tool, refuse_unknown
 from mcp_jobs.server.mount import Mount, ServerOptions
-from mcp_jobs.server.owners import oauth_client
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.widget.page import BUILT_IN_URI, built_in_html
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -13,10 +13,10 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import place_in
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import resources
-from mcp_jobs.server.connections import connection_of, note_request
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
-from mcp_jobs.server.further_tools import further_tools
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.streams.connections import connection_of, note_request
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.tools.further_tools import further_tools
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error
 
 _Verbatim = RootModel[Json]  # any other model would lose its nulls, such as a task's TTL

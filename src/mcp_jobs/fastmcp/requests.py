@@ -8,7 +8,7 @@ from fastmcp import Context
 from mcp.server import ServerRequestContext
 
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 
 
 @dataclass

@@ -22,16 +22,16 @@ from mcp_jobs.fastmcp.components import file_resource
 from mcp_jobs.fastmcp.further_tools import FurtherTools
 from mcp_jobs.fastmcp.middleware import ExceptJobs, JobsMiddleware
 from mcp_jobs.model.files import place_in
-from mcp_jobs.server.callbacks import callback_route
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.events.extension import EventsExtension
 from mcp_jobs.server.extension import JobsExtension
-from mcp_jobs.server.file_links import files_route
-from mcp_jobs.server.further_tools import further_tools
+from mcp_jobs.server.files.links import files_route
+from mcp_jobs.server.http.callbacks import callback_route
+from mcp_jobs.server.http.sse import events_route
 from mcp_jobs.server.mount import Mount
-from mcp_jobs.server.sse import events_route
 from mcp_jobs.server.stdout import divert_stdout
 from mcp_jobs.server.tasks.extension import TasksExtension
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.tools.further_tools import further_tools
 
 _entered_by_host: ContextVar[FastMCP[Any] | None] = ContextVar("entered_by_host", default=None)
 

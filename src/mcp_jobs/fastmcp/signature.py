@@ -19,10 +19,10 @@ from mcp_jobs.fastmcp.context import JobContext
 from mcp_jobs.handler.context import ContextServices
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import rendering
-from mcp_jobs.server.annotations import takes_context
-from mcp_jobs.server.schemas import job_output_schema
-from mcp_jobs.server.signature import ToolSignature
+from mcp_jobs.server.signature import rendering
+from mcp_jobs.server.signature.annotations import takes_context
+from mcp_jobs.server.signature.schemas import job_output_schema
+from mcp_jobs.server.signature.signature import ToolSignature
 
 WRAPS = "x-fastmcp-wrap-result"
 

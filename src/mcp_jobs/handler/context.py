@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from mcp_jobs.handler.execution import Execution, Sink
+from mcp_jobs.handler.attempt import Execution, Sink
 from mcp_jobs.handler.limits import check_size
-from mcp_jobs.handler.reporter import ENVELOPE
+from mcp_jobs.handler.output.reporter import ENVELOPE
 from mcp_jobs.model.errors import JobCanceled, JobError
 from mcp_jobs.model.forms.schema import flattened
 from mcp_jobs.model.questions import Answer, Asked

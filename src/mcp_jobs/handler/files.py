@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from mcp.types import ResourceLink
 
-from mcp_jobs.handler.execution import Execution
-from mcp_jobs.handler.input_file import InputFile, as_sent, files_in, key_of, source_of
+from mcp_jobs.handler.attempt import Execution
+from mcp_jobs.handler.definition.input_file import InputFile, as_sent, files_in, key_of, source_of
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import (

@@ -1,14 +1,23 @@
 """All that one run of a handler starts from. Plain data, so that it can be sent to an isolated process."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mcp_jobs.handler.limits import Limits
-from mcp_jobs.handler.progress import Report
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.questions import Answer
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.waits import Begun
 from mcp_jobs.model.wire import Json
+
+
+class Report(NamedTuple):
+    """A report of progress."""
+
+    percentage: int
+    stage: str
+    message: str | None = None
+    eta: float | None = None
 
 
 @dataclass(slots=True, kw_only=True, repr=False)

@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeVar, cast, overload
 from pydantic import BaseModel
 
 from mcp_jobs.handler import files
-from mcp_jobs.handler.children import arguments_of_each, drained
-from mcp_jobs.handler.execution import Execution
+from mcp_jobs.handler.attempt import Execution
+from mcp_jobs.handler.definition.input_file import InputFile
+from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.files import Content, Link, ResourceLink
-from mcp_jobs.handler.input_file import InputFile
-from mcp_jobs.handler.spec import is_async
 from mcp_jobs.handler.steps import codec_of_return
+from mcp_jobs.handler.waits.children import arguments_of_each, drained
 from mcp_jobs.model.callbacks import callback_url
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import Duration, JobError, to_seconds

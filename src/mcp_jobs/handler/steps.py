@@ -18,7 +18,7 @@ from pydantic_core import from_json
 from mcp_jobs.handler.drafts import Drafts
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.limits import check_size
-from mcp_jobs.handler.texts import Texts
+from mcp_jobs.handler.output.texts import Texts
 from mcp_jobs.model.errors import JobCanceled, JobError
 from mcp_jobs.model.steps import Step, Traces
 from mcp_jobs.model.values.codec import DECLARE_IT, Codec, HoldsSecret, codec_for, json_of

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import children, files, lifecycle, messages, schedules, steps
-from mcp_jobs.ledger.changes import Change, Publish, Send, Spawn, Start, Update
-from mcp_jobs.ledger.claims import Claimant
+from mcp_jobs.ledger import children, files, messages, schedules, steps
 from mcp_jobs.ledger.database import Transaction
-from mcp_jobs.ledger.family import Family
-from mcp_jobs.ledger.locked_rows import LockedRows
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Change, Publish, Send, Spawn, Start, Update
+from mcp_jobs.ledger.record.family import Family
+from mcp_jobs.ledger.record.locked_rows import LockedRows
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.wire import new_id, new_ids, rfc3339

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic_core import from_json, to_json
 
 from mcp_jobs.ledger.database import Database
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import digest
 
 T = TypeVar("T")

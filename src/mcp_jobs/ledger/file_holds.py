@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mcp_jobs.ledger.database import Row, Transaction
 from mcp_jobs.ledger.files import files_of
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.files import FileSlot, StoredFile, folder_of, place_of
 
 HOLDS_PER_ROUND = 50

@@ -11,7 +11,7 @@ from typing import cast
 
 from mcp_jobs.ledger import children
 from mcp_jobs.ledger.database import Database, Row
-from mcp_jobs.ledger.row import JobRow, JobState
+from mcp_jobs.ledger.record.row import JobRow, JobState
 from mcp_jobs.model.files import MOST_FILES, StoredFile, as_shown, folder_of, place_of, too_large, too_many
 
 HEAD_START = 15.0  # seconds in which only the process that accepted a job, or one that runs it, begins the copying

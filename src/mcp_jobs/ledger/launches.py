@@ -8,10 +8,10 @@ from collections.abc import Collection
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import processes
-from mcp_jobs.ledger.claims import Claimant
-from mcp_jobs.ledger.lanes import Lane, queued_kinds
 from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.queue import processes
+from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.record.lanes import Lane, queued_kinds
 from mcp_jobs.model.waits import LONG_WAIT
 from mcp_jobs.model.wire import Json
 

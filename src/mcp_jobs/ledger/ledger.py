@@ -15,11 +15,11 @@ from functools import partial
 from typing import Any, Protocol, cast
 
 from mcp_jobs.ledger.batch import PART_SIZE, Batch
-from mcp_jobs.ledger.changes import Change, Start, Update
-from mcp_jobs.ledger.claims import Claimant
 from mcp_jobs.ledger.database import Database, NoRoom, OneStatement, Refused, T, Transaction, Work
+from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.reads import Reads
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.changes import Change, Start, Update
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import LedgerError, ServerStopping
 
 logger = logging.getLogger("mcp_jobs")

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from mcp_jobs.ledger import lifecycle
-from mcp_jobs.ledger.changes import Send
 from mcp_jobs.ledger.database import Database, Transaction
-from mcp_jobs.ledger.locked_rows import LockedRows
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Send
+from mcp_jobs.ledger.record.locked_rows import LockedRows
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import JobError
 
 MESSAGES_PER_KEY = 100

@@ -9,9 +9,9 @@ from pydantic_core import from_json
 
 from mcp_jobs.ledger.batch import PART_SIZE
 from mcp_jobs.ledger.database import Database, Row
-from mcp_jobs.ledger.lanes import queued_kinds
 from mcp_jobs.ledger.recent import Recent
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.lanes import queued_kinds
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import EVERYONE_KEY, digest
 from mcp_jobs.model.errors import not_found
 from mcp_jobs.model.feeds import EVENTS_PER_READ

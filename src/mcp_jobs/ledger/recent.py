@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from typing import TypeVar
 
 from mcp_jobs.ledger.batch import Batch
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")

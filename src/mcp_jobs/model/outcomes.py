@@ -1,4 +1,4 @@
-"""How a run of a handler can come out. `ledger/lifecycle.py` says what each outcome does to the job."""
+"""How a run of a handler can come out. `ledger/record/lifecycle.py` says what each outcome does to the job."""
 
 from dataclasses import dataclass
 

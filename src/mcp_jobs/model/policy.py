@@ -19,7 +19,7 @@ class HandlerPolicy(NamedTuple):
     lenient: bool = False
     """Whether a new step clears the count of losses, as it does under the default `recover`."""
     takes_callbacks: bool = False
-    terms: frozenset[str] = frozenset()  # `ledger/editions.py` says what these two are for
+    terms: frozenset[str] = frozenset()  # `ledger/queue/editions.py` says what these two are for
     edition: str = ""
 
 

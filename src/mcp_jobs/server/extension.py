@@ -10,10 +10,10 @@ from mcp.types import ReadResourceRequestParams, ReadResourceResult
 from mcp_jobs.model.files import place_in
 from mcp_jobs.model.wire import EXTENSION_ID
 from mcp_jobs.server import resources
-from mcp_jobs.server.file_resources import read_file
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.files.resources import read_file
+from mcp_jobs.server.streams.watch import WATCH, watch
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error
-from mcp_jobs.server.watch import WATCH, watch
 
 
 class JobsExtension(ResourceProvider):

@@ -4,7 +4,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.server.owners import token_of
+from mcp_jobs.server.callers.owners import token_of
 
 _STATUSES = {
     "forbidden": 403,

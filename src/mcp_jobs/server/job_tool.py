@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
-from mcp_jobs.handler.cron import Cron
-from mcp_jobs.handler.exclusive import KeyTemplate
-from mcp_jobs.handler.spec import Handler, checked_count, checked_seconds
+from mcp_jobs.handler.definition.cron import Cron
+from mcp_jobs.handler.definition.exclusive import KeyTemplate
+from mcp_jobs.handler.definition.spec import Handler, checked_count, checked_seconds
 from mcp_jobs.model.errors import Duration, JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.signature import ToolSignature
+from mcp_jobs.server.signature.signature import ToolSignature
 from mcp_jobs.server.widget.page import BUILT_IN_URI
 
 DEFAULT_RESULT_URI = "job://{jobId}/result"

@@ -8,28 +8,28 @@ from typing import Any, TypedDict
 
 from mcp.types import CallToolResult, InputRequiredResult
 
-from mcp_jobs.core.api import JobApi
+from mcp_jobs.core.api.feeds import Feeds
+from mcp_jobs.core.api.file_api import FileApi
+from mcp_jobs.core.api.job_api import JobApi
+from mcp_jobs.core.api.messages import Messages
+from mcp_jobs.core.api.partials import Partials
+from mcp_jobs.core.api.retries import Retries
+from mcp_jobs.core.api.webhooks import Webhooks
 from mcp_jobs.core.delivery.policy import WebhookPolicy
-from mcp_jobs.core.feeds import Feeds
-from mcp_jobs.core.file_api import FileApi
-from mcp_jobs.core.host import Host, Lifespan
-from mcp_jobs.core.messages import Messages
+from mcp_jobs.core.lifetime.core import Host, Lifespan
 from mcp_jobs.core.options import Engine, Location, Options
-from mcp_jobs.core.partials import Partials
-from mcp_jobs.core.retries import Retries
-from mcp_jobs.core.webhooks import Webhooks
+from mcp_jobs.handler.definition.spec import checked_seconds
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.handler.secrets import MAKE_A_KEY, SecretKey
-from mcp_jobs.handler.spec import checked_seconds
 from mcp_jobs.model.errors import Duration
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.calls import call_job
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.callers.owners import OwnerRule, Owners, RequestContext
 from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, checked_exposed
-from mcp_jobs.server.owners import OwnerRule, Owners, RequestContext
-from mcp_jobs.server.resolving import Resolved
-from mcp_jobs.server.retrying import retry_of
 from mcp_jobs.server.tasks.creation import start_task, wants_task
+from mcp_jobs.server.tools.calls import call_job
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.tools.resolving import Resolved
+from mcp_jobs.server.tools.retrying import retry_of
 from mcp_jobs.server.view_context import ViewContext
 from mcp_jobs.server.widget.page import BUILT_IN_URI, widget_meta
 

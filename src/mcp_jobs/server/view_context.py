@@ -8,19 +8,19 @@ from mcp import MCPError
 from mcp.types import INTERNAL_ERROR, INVALID_PARAMS
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
-from mcp_jobs.core.api import JobApi
-from mcp_jobs.core.feeds import Feeds
-from mcp_jobs.core.file_api import FileApi
-from mcp_jobs.core.messages import Messages
-from mcp_jobs.core.partials import Partials
-from mcp_jobs.core.registry import Registry
-from mcp_jobs.core.retries import Retries
-from mcp_jobs.core.webhooks import Webhooks
+from mcp_jobs.core.api.feeds import Feeds
+from mcp_jobs.core.api.file_api import FileApi
+from mcp_jobs.core.api.job_api import JobApi
+from mcp_jobs.core.api.messages import Messages
+from mcp_jobs.core.api.partials import Partials
+from mcp_jobs.core.api.retries import Retries
+from mcp_jobs.core.api.webhooks import Webhooks
+from mcp_jobs.core.lifetime.registry import Registry
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.model.errors import JobError, LedgerError, in_words
+from mcp_jobs.server.callers.owners import Owners, RequestContext
+from mcp_jobs.server.callers.patience import Patience
 from mcp_jobs.server.job_tool import JobTool
-from mcp_jobs.server.owners import Owners, RequestContext
-from mcp_jobs.server.patience import Patience
 
 
 @dataclass(frozen=True, kw_only=True)

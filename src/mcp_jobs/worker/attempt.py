@@ -13,21 +13,22 @@ from functools import partial
 from typing import Protocol
 
 from mcp_jobs.handler.input import AttemptInput
-from mcp_jobs.handler.invocation import Invocation
-from mcp_jobs.ledger import lifecycle, overruns
+from mcp_jobs.handler.runner import Invocation
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow
-from mcp_jobs.ledger.suspects import is_suspect
+from mcp_jobs.ledger.queue import overruns
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.ledger.record.suspects import is_suspect
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.errors import JobError, LedgerError, ServerStopping
 from mcp_jobs.model.outcomes import Outcome
-from mcp_jobs.worker.isolated import IsolatedInvocation
+from mcp_jobs.worker.isolated.runner import IsolatedInvocation
 from mcp_jobs.worker.loading import load_input
-from mcp_jobs.worker.requests import Run
+from mcp_jobs.worker.requests.services import Run
+from mcp_jobs.worker.requests.sink import AttemptSink
 from mcp_jobs.worker.settings import WorkerSettings
-from mcp_jobs.worker.sink import AttemptSink
+from mcp_jobs.worker.telemetry.tracing import AttemptTrace
 from mcp_jobs.worker.throttles import Throttles
-from mcp_jobs.worker.tracing import AttemptTrace
 from mcp_jobs.worker.waiter import Waiter
 from mcp_jobs.worker.watchdog import Watchdog, running_tool
 from mcp_jobs.worker.writer import RETRY_PAUSE

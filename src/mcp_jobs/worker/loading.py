@@ -4,11 +4,10 @@ from collections import defaultdict
 
 from pydantic_core import from_json
 
-from mcp_jobs.handler.input import AttemptInput
-from mcp_jobs.handler.progress import Report
-from mcp_jobs.ledger.partials import history_of, texts_of
+from mcp_jobs.handler.input import AttemptInput, Report
+from mcp_jobs.ledger.events.partials import history_of, texts_of
 from mcp_jobs.ledger.reads import Reads
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.ledger.steps import steps_in
 from mcp_jobs.ledger.waits import waits_in
 from mcp_jobs.model.callers import caller_of_key

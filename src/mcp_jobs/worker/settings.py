@@ -5,11 +5,11 @@ from contextvars import Context
 from dataclasses import dataclass
 from typing import Any
 
+from mcp_jobs.handler.definition.spec import Handler
 from mcp_jobs.handler.files import FileRequest
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.handler.secrets import Vault
-from mcp_jobs.handler.spec import Handler
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.worker.writer import AttemptWriter
 
 

@@ -2,11 +2,11 @@
 
 from pydantic_core import to_json
 
-from mcp_jobs.handler.file_arguments import files_to_copy
+from mcp_jobs.handler.definition.file_arguments import files_to_copy
+from mcp_jobs.handler.definition.spec import Arguments, Handler
 from mcp_jobs.handler.limits import check_size
-from mcp_jobs.handler.spec import Arguments, Handler
-from mcp_jobs.ledger.changes import Start
-from mcp_jobs.ledger.row import JobState
+from mcp_jobs.ledger.record.changes import Start
+from mcp_jobs.ledger.record.row import JobState
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.worker.settings import WorkerSettings
 

@@ -4,9 +4,10 @@ import asyncio
 import time
 from functools import partial
 
-from mcp_jobs.ledger import lifecycle, processes
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.life_locks import LifeLocks
+from mcp_jobs.ledger.queue import processes
+from mcp_jobs.ledger.record import lifecycle
 
 LOOK_INTERVAL = 0.15  # at the processes that hold jobs
 ROLL_CALL_INTERVAL = 2.0  # at all of them

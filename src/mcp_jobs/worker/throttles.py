@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from mcp_jobs.handler.wait_requests import Throttle
+from mcp_jobs.handler.waits.requests import Throttle
 from mcp_jobs.ledger import throttles
 from mcp_jobs.ledger.ledger import Ledger
 

@@ -6,11 +6,11 @@ Every process does this for every job, whether or not it has the handler: the ro
 import asyncio
 import time
 
-from mcp_jobs.ledger import lifecycle
 from mcp_jobs.ledger.batch import Batch
-from mcp_jobs.ledger.claims import Claimant
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.worker.waiter import Waiter
 
 JOBS_PER_TICK = 200

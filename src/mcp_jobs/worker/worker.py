@@ -9,19 +9,19 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import zip_longest
 
-from mcp_jobs.handler.spec import Handler
-from mcp_jobs.ledger import lifecycle, suspects
+from mcp_jobs.handler.definition.spec import Handler
 from mcp_jobs.ledger.batch import Batch
-from mcp_jobs.ledger.changes import Update
-from mcp_jobs.ledger.claims import Claimant, OnDemand
 from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.queue.claims import Claimant, OnDemand
+from mcp_jobs.ledger.record import lifecycle, suspects
+from mcp_jobs.ledger.record.changes import Update
 from mcp_jobs.model.policy import HandlerPolicy
 from mcp_jobs.worker.attempt import PATIENCE, RENEWALS_PER_LEASE, Attempt, Stop
 from mcp_jobs.worker.collector import fewer_collections
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.settings import WorkerSettings
+from mcp_jobs.worker.telemetry.tracing import attempts_are_observed
 from mcp_jobs.worker.throttles import Throttles
-from mcp_jobs.worker.tracing import attempts_are_observed
 from mcp_jobs.worker.watchdog import Watchdog
 
 LAST_WRITE_WAIT = 0.5

@@ -14,12 +14,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
-from mcp_jobs.handler.execution import uncancellable_future
-from mcp_jobs.ledger import lifecycle, suspects
-from mcp_jobs.ledger.changes import Change, Update
+from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.ledger.database import NoRoom, Refused
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow, NewEvent
+from mcp_jobs.ledger.record import lifecycle, suspects
+from mcp_jobs.ledger.record.changes import Change, Update
+from mcp_jobs.ledger.record.row import JobRow, NewEvent
 from mcp_jobs.ledger.steps import payloads_of
 from mcp_jobs.model.errors import JobCanceled, JobError, LedgerError
 from mcp_jobs.model.questions import Asked

@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from mcp import MCPError
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.handler.context import ContextServices
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError, ProcessLost
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.calls import start_job
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.job_tool import JobTool
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.tools.calls import start_job
 from mcp_jobs.server.view_context import ViewContext
 from mcp_jobs.wrap.calls import Call, Calls
 from mcp_jobs.wrap.process import ServerGone

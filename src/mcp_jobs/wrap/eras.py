@@ -14,7 +14,7 @@ from mcp.types import (
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS, LATEST_HANDSHAKE_VERSION, LATEST_MODERN_VERSION
 
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.tasks.modern import TASKS_ID
 from mcp_jobs.server.view_context import is_modern
 

@@ -23,8 +23,8 @@ from pydantic import RootModel
 
 from mcp_jobs.model.events import LOG_LEVELS
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.notifications import log_level
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.streams.notifications import log_level
 from mcp_jobs.wrap.eras import as_object
 from mcp_jobs.wrap.pipes import Pipes
 

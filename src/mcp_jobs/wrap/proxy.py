@@ -13,13 +13,14 @@ from pydantic import BaseModel
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import META_IDEMPOTENCY_KEY, Json
-from mcp_jobs.server import calls as job_calls
-from mcp_jobs.server import notifications, resources
-from mcp_jobs.server.connections import note_request
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
+from mcp_jobs.server import resources
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.job_tool import JobTool
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.streams import notifications
+from mcp_jobs.server.streams.connections import note_request
 from mcp_jobs.server.tasks.creation import task_for, wants_task
+from mcp_jobs.server.tools import calls as job_calls
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.view_context import ViewContext, is_modern
 from mcp_jobs.server.widget.page import BUILT_IN_URI
 from mcp_jobs.wrap import eras

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.wrap import eras
 from mcp_jobs.wrap.calls import Call
 from mcp_jobs.wrap.host_link import REPLY_WAIT, HostLink

@@ -17,11 +17,11 @@ from mcp_jobs.handler.context import ContextServices
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
-from mcp_jobs.server.further_tools import FURTHER_TOOLS
-from mcp_jobs.server.job_server import JobServer, built_in_widget
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.mount import MAX_WAIT
+from mcp_jobs.server.sdk.job_server import JobServer, built_in_widget
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.tools.further_tools import FURTHER_TOOLS
 from mcp_jobs.wrap.adoption import Adoption
 from mcp_jobs.wrap.calls import Calls
 from mcp_jobs.wrap.host_link import HostLink

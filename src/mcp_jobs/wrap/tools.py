@@ -10,18 +10,18 @@ from mcp.types import CallToolResult
 from pydantic import ValidationError
 
 from mcp_jobs.handler.context import ContextServices
-from mcp_jobs.handler.spec import Arguments
+from mcp_jobs.handler.definition.spec import Arguments
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import rendering
-from mcp_jobs.server.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.job_tool import JobTool, job_tool
-from mcp_jobs.server.owners import RequestContext
-from mcp_jobs.server.schemas import job_output_schema
-from mcp_jobs.server.signature import ToolSignature
+from mcp_jobs.server.signature import rendering
+from mcp_jobs.server.signature.schemas import job_output_schema
+from mcp_jobs.server.signature.signature import ToolSignature
 from mcp_jobs.server.tasks import legacy
 from mcp_jobs.server.tasks.creation import task_support
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.view_context import is_modern
 from mcp_jobs.server.widget.page import BUILT_IN_URI
 from mcp_jobs.wrap.eras import as_object, without

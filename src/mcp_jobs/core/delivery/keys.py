@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from mcp_jobs.handler.secrets import Vault
-from mcp_jobs.ledger.webhooks import Subscription
+from mcp_jobs.ledger.events.webhooks import Subscription
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from mcp_jobs.core.delivery.turn import SenderSettings, Turn
-from mcp_jobs.ledger import webhooks
 from mcp_jobs.ledger.batch import Batch
+from mcp_jobs.ledger.events import webhooks
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.worker.waiter import Waiter

@@ -17,15 +17,15 @@ from mcp_jobs.core.delivery.keys import signing_keys
 from mcp_jobs.core.delivery.policy import UrlRefused, WebhookPolicy
 from mcp_jobs.core.delivery.post import MAX_BODY_BYTES, encode, post
 from mcp_jobs.handler.secrets import Vault
-from mcp_jobs.ledger import webhooks
 from mcp_jobs.ledger.database import Transaction
+from mcp_jobs.ledger.events import webhooks
+from mcp_jobs.ledger.events.selection import read
+from mcp_jobs.ledger.events.webhooks import Fate, LeaseLost, Subscription
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.selection import read
-from mcp_jobs.ledger.webhooks import Fate, LeaseLost, Subscription
 from mcp_jobs.model.errors import JobError, LedgerError
 from mcp_jobs.model.feeds import Entry, EventPage
 from mcp_jobs.model.wire import Json, new_id
-from mcp_jobs.worker.metrics import count_delivery
+from mcp_jobs.worker.telemetry.metrics import count_delivery
 
 logger = logging.getLogger("mcp_jobs")
 

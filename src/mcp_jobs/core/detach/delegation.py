@@ -5,10 +5,11 @@ import time
 from collections.abc import Set
 
 from mcp_jobs.core.detach.process import BackgroundProcess
-from mcp_jobs.ledger import launches, processes
+from mcp_jobs.ledger import launches
 from mcp_jobs.ledger.batch import Batch
-from mcp_jobs.ledger.claims import Claimant
 from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.queue import processes
+from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.worker.waiter import Waiter
 
 logger = logging.getLogger("mcp_jobs")

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from mcp_jobs.core.detach.assignment import Assignment
 from mcp_jobs.ledger import launches
-from mcp_jobs.ledger.claims import Claimant
 from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.model.errors import LedgerError
 
 HOST_LOOK_INTERVAL = 0.05

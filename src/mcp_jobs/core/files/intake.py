@@ -13,8 +13,9 @@ from mcp_jobs.core.background import Background
 from mcp_jobs.core.files.shelf import Shelf
 from mcp_jobs.core.files.sources import is_here
 from mcp_jobs.core.files.transfer import off_loop
-from mcp_jobs.ledger import file_holds, lifecycle
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger import file_holds
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, LedgerError, ServerStopping
 

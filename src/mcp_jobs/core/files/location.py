@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mcp_jobs.core.files.store import FolderStore, Store
 from mcp_jobs.ledger.database import Database
-from mcp_jobs.ledger.drivers.sqlite import SqliteDatabase
+from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
 from mcp_jobs.model.errors import JobError
 
 

@@ -11,8 +11,9 @@ from mcp_jobs.core.files.sources import owned_by
 from mcp_jobs.core.files.store import name_on_disk, pieces_of
 from mcp_jobs.core.files.transfer import Incoming, Transfer, off_loop, pieces_of_bytes, pieces_of_path, write_file
 from mcp_jobs.handler.files import Attach, Lent, OpenFile
-from mcp_jobs.ledger import files, lifecycle
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger import files
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, StoredFile, as_shown, uri_of

@@ -11,7 +11,7 @@ from mcp_jobs.core.files.store import remove_tree
 from mcp_jobs.core.files.transfer import off_loop
 from mcp_jobs.ledger import file_holds
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.wire import new_id
 

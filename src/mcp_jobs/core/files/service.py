@@ -16,7 +16,7 @@ from mcp_jobs.handler.files import Attach, FileRequest, FinishCopying
 from mcp_jobs.ledger import children, file_holds
 from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 
 logger = logging.getLogger("mcp_jobs")
 

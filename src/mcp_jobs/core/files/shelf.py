@@ -11,7 +11,7 @@ from mcp_jobs.core.files.transfer import Incoming, Pieces, Transfer, write_file
 from mcp_jobs.core.options import Options
 from mcp_jobs.ledger import files
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.files import (
     UNKNOWN_TYPE,
     Source,

@@ -10,7 +10,7 @@ from mcp_jobs.core.files.store import Store, pieces_of
 from mcp_jobs.core.files.transfer import Incoming, off_loop, pieces_of_bytes, pieces_of_path
 from mcp_jobs.ledger import file_holds
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.data_uri import is_data_uri, read_data_uri
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import Source, is_link, name_in, place_in

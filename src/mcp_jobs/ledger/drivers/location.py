@@ -9,8 +9,8 @@ from urllib.parse import quote
 import platformdirs
 
 from mcp_jobs.ledger.database import Database
-from mcp_jobs.ledger.drivers.postgres_address import means_postgres
-from mcp_jobs.ledger.drivers.sqlite import SqliteDatabase
+from mcp_jobs.ledger.drivers.postgres.address import means_postgres
+from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
 from mcp_jobs.model.errors import LedgerError
 
 Location = str | os.PathLike[str]
@@ -49,7 +49,7 @@ def file_of(database: Database) -> Path | None:
 
 def _postgres(url: str) -> Database:
     try:
-        from mcp_jobs.ledger.drivers.postgres import PostgresDatabase
+        from mcp_jobs.ledger.drivers.postgres.database import PostgresDatabase
     except ModuleNotFoundError as error:
         if error.name != "asyncpg":
             raise

@@ -6,8 +6,8 @@ from typing import Literal
 from mcp_jobs.ledger.operator import processes, waits
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.summary import cause_of, summary, without_nones
-from mcp_jobs.ledger.processes import Process, Report
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.queue.processes import Process, Report
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.wire import Json
 
 Holdup = Literal[

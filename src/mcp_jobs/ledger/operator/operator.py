@@ -9,12 +9,12 @@ from typing import cast
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import lifecycle
 from mcp_jobs.ledger.batch import Batch
-from mcp_jobs.ledger.changes import Start, Update
 from mcp_jobs.ledger.drivers.location import database_at
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Start, Update
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.events import END_TYPES
 from mcp_jobs.model.wire import Json

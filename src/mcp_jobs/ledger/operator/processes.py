@@ -1,10 +1,10 @@
 """The processes that have the ledger open, as an operator sees them."""
 
-from mcp_jobs.ledger import processes
 from mcp_jobs.ledger.life_locks import LifeLocks
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.summary import without_nones
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.queue import processes
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.wire import Json, rfc3339
 
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from mcp_jobs.ledger import children, files, steps
-from mcp_jobs.ledger.changes import Start
-from mcp_jobs.ledger.lifecycle import owes_cleanup
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.reads import Reads
-from mcp_jobs.ledger.row import COLUMNS, JobRow, JobState
+from mcp_jobs.ledger.record.changes import Start
+from mcp_jobs.ledger.record.lifecycle import owes_cleanup
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow, JobState
 from mcp_jobs.model.encoding import dedupe_key_of, digest
 from mcp_jobs.model.errors import JobError, not_found
 

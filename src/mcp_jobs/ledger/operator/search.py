@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import owners_like
 from mcp_jobs.ledger.reads import LAST_NUMBER
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import owner_key
 from mcp_jobs.model.states import STATUSES
 

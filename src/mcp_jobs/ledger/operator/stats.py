@@ -8,7 +8,7 @@ from itertools import pairwise
 from mcp_jobs.ledger.operator import processes, waits
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.summary import without_nones
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.states import STATUSES
 from mcp_jobs.model.wire import Json, rfc3339
 

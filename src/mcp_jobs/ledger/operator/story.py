@@ -6,14 +6,15 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import partials, steps, webhooks
+from mcp_jobs.ledger import steps
+from mcp_jobs.ledger.events import partials, webhooks
 from mcp_jobs.ledger.operator import tree, waits
 from mcp_jobs.ledger.operator.diagnosis import diagnosed
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.retry import retried_as
 from mcp_jobs.ledger.operator.summary import to_timestamp, without_nones
 from mcp_jobs.ledger.reads import LAST_NUMBER, Reads
-from mcp_jobs.ledger.row import JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.events import END_TYPES
 from mcp_jobs.model.wire import Json, rfc3339
 

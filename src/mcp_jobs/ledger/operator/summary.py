@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from mcp_jobs.ledger.lifecycle import owes_cleanup
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.lifecycle import owes_cleanup
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import owner_name
 from mcp_jobs.model.wire import Json, rfc3339
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from mcp_jobs.ledger.operator.diagnosis import diagnosed
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.wire import Json
 
 BY_URGENCY = ("failed", "waiting", "running", "pending", "canceled", "completed")

@@ -2,7 +2,7 @@
 
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.summary import without_nones
-from mcp_jobs.ledger.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.ledger.schedules import schedules_of
 from mcp_jobs.model.wire import Json, rfc3339
 

@@ -10,12 +10,12 @@ from mcp.types import PaginatedRequestParams
 
 from mcp_jobs.model.feeds import Interest
 from mcp_jobs.model.wire import Json
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.events import wire
 from mcp_jobs.server.events.catalog import topics
 from mcp_jobs.server.events.interest import caller_of, interest_of
 from mcp_jobs.server.events.reading import EventStream, poll
 from mcp_jobs.server.events.subscribing import subscribe, unsubscribe
-from mcp_jobs.server.owners import RequestContext
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error
 
 

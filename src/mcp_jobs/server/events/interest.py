@@ -10,9 +10,9 @@ from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError, in_words, not_found
 from mcp_jobs.model.feeds import Bookmark, Interest, Selection
 from mcp_jobs.model.wire import JOB_ID
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.events.catalog import JobArguments, topics
 from mcp_jobs.server.events.wire import FORBIDDEN, NOT_FOUND, EventParams, ReadParams, speaks_chatgpt
-from mcp_jobs.server.owners import RequestContext
 from mcp_jobs.server.view_context import ViewContext, is_modern
 
 

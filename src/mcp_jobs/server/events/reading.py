@@ -11,11 +11,11 @@ from mcp_jobs.core.delivery.cursor import occurrence, to_cursor
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.feeds import EVENTS_PER_READ, Interest
 from mcp_jobs.model.wire import Json
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.events.wire import PollParams, StreamParams
-from mcp_jobs.server.notifications import notify
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.streams.notifications import notify
+from mcp_jobs.server.streams.watch import HEARTBEAT
 from mcp_jobs.server.view_context import ViewContext
-from mcp_jobs.server.watch import HEARTBEAT
 
 NEXT_POLL_MS = 1000
 POLL_BYTES = 512 * 1024  # the Python client refuses an SSE message over 1 MiB

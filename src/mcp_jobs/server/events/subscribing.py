@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from mcp import MCPError
 from mcp.types import INVALID_PARAMS
 
+from mcp_jobs.core.api.webhooks import Grant, Hook, TooManyChallenges, TooManySubscriptions
 from mcp_jobs.core.delivery.endpoint import Unreachable
 from mcp_jobs.core.delivery.policy import UrlRefused
 from mcp_jobs.core.delivery.post import is_secret
-from mcp_jobs.core.webhooks import Grant, Hook, TooManyChallenges, TooManySubscriptions
 from mcp_jobs.model.wire import Json, rfc3339
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.events import wire
 from mcp_jobs.server.events.interest import caller_of, interest_of
 from mcp_jobs.server.events.wire import SubscribeParams, UnsubscribeParams, speaks_chatgpt
-from mcp_jobs.server.owners import RequestContext
 from mcp_jobs.server.view_context import ViewContext
 
 # A refresh is the only time that the subscriber's access is checked, so no grant is endless.

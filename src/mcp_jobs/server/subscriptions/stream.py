@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 
 from mcp.server.subscriptions import ResourceUpdated, ServerEvent, SubscriptionBus
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError, LedgerError, limit_exceeded
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import resources
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.tasks import handover, modern
 from mcp_jobs.server.view_context import ViewContext
 from mcp_jobs.worker.waiter import Waiter

@@ -29,9 +29,9 @@ from mcp.types import (
 
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.connections import LegacyConnection, connection_of
-from mcp_jobs.server.notifications import notify
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.streams.connections import LegacyConnection, connection_of
+from mcp_jobs.server.streams.notifications import notify
 from mcp_jobs.server.subscriptions.stream import UpdateStream, check_count
 from mcp_jobs.server.tasks.modern import TASKS_ID
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error, is_modern

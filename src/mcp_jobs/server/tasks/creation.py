@@ -8,13 +8,13 @@ from mcp.server.context import CallNext, HandlerResult
 from mcp.server.mcpserver import require_client_extension
 from mcp.types import INTERNAL_ERROR, INVALID_PARAMS, METHOD_NOT_FOUND, CallToolResult
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import calls, notes, replies
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.job_tool import JobTool
-from mcp_jobs.server.owners import RequestContext
 from mcp_jobs.server.tasks import legacy, modern, status
+from mcp_jobs.server.tools import calls, notes, replies
 from mcp_jobs.server.view_context import ViewContext, is_modern
 
 # The SDK strips a 2025-era tool result of all but its own fields, so the task leaves the handler inside `_meta`.

@@ -11,12 +11,12 @@ from mcp.types import PaginatedRequestParams, RequestParams, Result
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import Field
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import notes
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.tasks import handover, legacy, legacy_result, modern, status
+from mcp_jobs.server.tools import notes
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error, is_modern
 
 # Clients poll at once, and then sleep. A quick job that just missed that poll would cost a whole interval.

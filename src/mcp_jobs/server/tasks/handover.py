@@ -6,9 +6,9 @@ the job's snapshot, and the model goes on with `job_answer`. The job remembers t
 
 from datetime import datetime
 
-from mcp_jobs.core.job_view import JobView
-from mcp_jobs.server import forms
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.tools import forms
 from mcp_jobs.server.view_context import ViewContext
 
 TIME_TO_ANSWER = 5.0  # seconds, for a program that reads the question in `statusMessage` and answers it

@@ -5,13 +5,14 @@ from contextlib import aclosing
 from mcp import MCPError
 from mcp.types import INTERNAL_ERROR, INVALID_PARAMS
 
-from mcp_jobs.core.api import CANCEL_WAIT
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_api import CANCEL_WAIT
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import forms, notifications
-from mcp_jobs.server.connections import connection_of
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.streams import notifications
+from mcp_jobs.server.streams.connections import connection_of
 from mcp_jobs.server.tasks import handover, status
+from mcp_jobs.server.tools import forms
 from mcp_jobs.server.view_context import ViewContext
 
 VERSION = "2025-11-25"

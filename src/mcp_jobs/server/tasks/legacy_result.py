@@ -5,12 +5,12 @@ from contextlib import aclosing
 from mcp import MCPError
 from mcp.types import INTERNAL_ERROR
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import forms
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.tasks import handover, status
 from mcp_jobs.server.tasks.legacy import related_to
+from mcp_jobs.server.tools import forms
 from mcp_jobs.server.view_context import ViewContext
 
 LONGEST_WAIT = 24 * 3600  # a 2025-era request outlives its dead client, so it must end by itself

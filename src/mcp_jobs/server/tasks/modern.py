@@ -1,10 +1,10 @@
 """The Tasks extension of 2026-07-28. Clients poll it hard, so it deals in plain dictionaries."""
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import forms, replies
-from mcp_jobs.server.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.tasks import handover, status
+from mcp_jobs.server.tools import forms, replies
 from mcp_jobs.server.view_context import ViewContext
 
 TASKS_ID = "io.modelcontextprotocol/tasks"

@@ -2,11 +2,11 @@
 
 from mcp.types import INTERNAL_ERROR
 
-from mcp_jobs.core.job_view import JobView
+from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, in_words
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import notes, replies, results
+from mcp_jobs.server.tools import notes, replies, results
 from mcp_jobs.server.view_context import ViewContext
 
 PROTOCOL_FAULTS = frozenset({"internal_error", "timeout", "worker_lost"})

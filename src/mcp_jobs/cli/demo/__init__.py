@@ -1,0 +1,1 @@
+"""`mcp-jobs demo`."""

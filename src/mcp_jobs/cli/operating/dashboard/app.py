@@ -1,0 +1,112 @@
+"""The web app behind `mcp-jobs dashboard`.
+
+It shows every owner's jobs, so it listens on loopback alone, and the page and all data need this run's token.
+The `Origin` check stops other sites; the `Host` check stops a site whose name has been pointed at 127.0.0.1.
+"""
+
+import re
+import secrets
+import socket
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import typer
+import uvicorn
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from mcp_jobs.cli.operating import screen
+from mcp_jobs.cli.operating.dashboard.api import Api, Query
+from mcp_jobs.ledger.operator.operator import Operator
+from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.wire import Json
+from mcp_jobs.server.widget.page import joined_modules
+
+_PAGE = Path(__file__).with_name("page")
+_ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, as an SSH tunnel may change it
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+}
+_HTTP_STATUSES = {"invalid_arguments": 400, "not_found": 404, "conflict": 409}
+
+
+def dashboard_app(operator: Operator, token: str) -> Starlette:
+    api = Api(operator)
+    assets = {f"/{path.name}": path.read_text("utf-8") for path in _PAGE.iterdir() if path.suffix in (".css", ".svg")}
+    assets["/main.js"] = joined_modules(_PAGE / "main.js")  # a dozen requests would take longer than the ledger does
+
+    async def guard(request: Request, answer: RequestResponseEndpoint) -> Response:
+        host = request.headers.get("host", "")
+        has_token = secrets.compare_digest(request.query_params.get("token", "").encode(), token.encode())
+        response: Response
+        if not _LOOPBACK.fullmatch(host) or request.headers.get("origin") not in (None, f"http://{host}"):
+            response = PlainTextResponse("The dashboard answers only its own page, at 127.0.0.1.", 403)
+        elif has_token or request.scope["path"] in assets:  # the page's own links to these have no token
+            response = await answer(request)
+        else:
+            response = PlainTextResponse("Open the address that `mcp-jobs dashboard` printed, with its token.", 403)
+        response.headers.update(_HEADERS)
+        return response
+
+    def fixed(content: str, media_type: str) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            return Response(content, media_type=media_type)
+
+        return endpoint
+
+    def data(method: Callable[..., Awaitable[Json | str]]) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            try:
+                found = await method(_query(request), **request.path_params)
+            except JobError as error:
+                return JSONResponse({"error": error.to_wire()}, _HTTP_STATUSES.get(error.code, 503))
+            if isinstance(found, str):
+                return PlainTextResponse(found)
+            return JSONResponse(found | {"now": operator.database.now()})
+
+        return endpoint
+
+    routes = [
+        Route("/", fixed((_PAGE / "index.html").read_text("utf-8"), "text/html")),
+        *(Route(name, fixed(text, _ASSET_TYPES[Path(name).suffix])) for name, text in assets.items()),
+        Route("/api/overview", data(api.overview)),
+        Route("/api/jobs", data(api.jobs)),
+        Route("/api/jobs/{job_id}", data(api.job)),
+        Route("/api/jobs/{job_id}/values/{name}", data(api.value)),
+        Route("/api/jobs/{job_id}/cancel", data(api.cancel), methods=["POST"]),
+        Route("/api/jobs/{job_id}/retry", data(api.retry), methods=["POST"]),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)])
+
+
+def _query(request: Request) -> Query:
+    try:
+        return Query.model_validate({name: value for name, value in request.query_params.items() if value})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise JobError("invalid_arguments", f"{problem['loc'][0]}: {problem['msg']}.") from None
+
+
+async def serve(operator: Operator, port: int) -> None:
+    """Print the page's address, and serve it until a signal comes."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        message = f"Cannot listen on port {port}: {error.strerror}."
+        raise JobError("invalid_arguments", message, "Give another --port, or none.") from None
+    token = secrets.token_urlsafe(24)
+    config = uvicorn.Config(dashboard_app(operator, token), log_level="warning", ws="none", lifespan="off")
+    with listener:
+        typer.echo(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
+        screen.note("Whoever has this address can see, cancel and retry every job. Ctrl-C stops.")
+        await uvicorn.Server(config).serve([listener])

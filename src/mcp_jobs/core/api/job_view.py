@@ -1,0 +1,111 @@
+"""A read-only picture of a job, as one caller saw it at one moment."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.model.callers import Viewer
+from mcp_jobs.model.questions import OpenQuestion
+from mcp_jobs.model.snapshot import Snapshot
+from mcp_jobs.model.states import Status
+from mcp_jobs.model.wire import Json
+
+
+class JobView:
+    """Only the core makes one, after it has checked the owner. So holding one is the right to read more of its job."""
+
+    __slots__ = ("_joined", "_row", "_viewer")
+
+    def __init__(self, row: JobRow, viewer: Viewer, *, joined: bool = False) -> None:
+        self._row = row
+        self._viewer = viewer
+        self._joined = joined
+
+    @property
+    def joined(self) -> bool:
+        """Whether the start that gave this picture found the job under way."""
+        return self._joined
+
+    @property
+    def viewer(self) -> Viewer:
+        return self._viewer
+
+    @property
+    def id(self) -> str:
+        return self._row.id
+
+    @property
+    def tool(self) -> str:
+        return self._row.tool
+
+    @property
+    def status(self) -> Status:
+        return self._row.status
+
+    @property
+    def sequence(self) -> int:
+        return self._row.sequence
+
+    @property
+    def created_at(self) -> float:
+        return self._row.created_at
+
+    @property
+    def ended_at(self) -> float | None:
+        return self._row.ended_at
+
+    @property
+    def ended(self) -> bool:
+        return self._row.ended
+
+    @property
+    def cancel_requested(self) -> bool:
+        return "cancelRequested" in self._row.snapshot
+
+    @property
+    def handed_over(self) -> bool:
+        return "handed_over" in self._row.state
+
+    @property
+    def settled(self) -> bool:
+        """Whether the job has ended or asks something: either way, waiting longer is no use."""
+        return self._row.ended or (self._row.status == "waiting" and not self.cancel_requested)
+
+    @property
+    def snapshot(self) -> Json:
+        """A copy of the snapshot, in its wire form."""
+        return self._row.snapshot.copy()
+
+    @property
+    def questions(self) -> Mapping[str, OpenQuestion]:
+        return MappingProxyType(self._row.state.get("questions", {}))
+
+    @property
+    def result_sizes(self) -> Mapping[str, int]:
+        """The bytes of each payload of a completed job's result."""
+        return MappingProxyType(self._row.state["sizes"])
+
+    @property
+    def asked_in_place(self) -> int:
+        return self._row.state.get("asked_in_place", 0)
+
+    @property
+    def sleeps_until(self) -> float | None:
+        """Only of a job that waits for nothing but the clock: a sleep, or the time for which it was submitted."""
+        state = self._row.state
+        if self._row.snapshot.get("waitingFor") == "sleep":
+            return state["suspension"]["until"]
+        return state.get("wake_at") if self.status == "pending" else None
+
+    @property
+    def has_partials(self) -> bool:
+        return self._row.state.get("has_partials", False)
+
+    def times_asked(self, key: str) -> int:
+        return self._row.state.get("rounds", {}).get(key, 1)
+
+    def has_ended_by(self, sequence: int) -> bool:
+        return self._row.has_ended_by(sequence)
+
+    def to_snapshot(self) -> Snapshot:
+        return self._row.to_snapshot()

@@ -1,0 +1,58 @@
+"""Messages for a job's `receive`: from the app's own code, and from whoever has a callback's URL."""
+
+import hashlib
+import secrets
+
+from pydantic_core import to_json
+
+from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.handler.limits import check_size
+from mcp_jobs.ledger.messages import STEERING
+from mcp_jobs.ledger.record.changes import Send
+from mcp_jobs.model.callbacks import parse_token
+from mcp_jobs.model.callers import EVERYONE
+from mcp_jobs.model.encoding import digest
+from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.secret_values import secrets_in
+from mcp_jobs.model.values.readable import read_back
+
+
+class Messages:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    async def send(self, job: JobView, key: str, data: object) -> None:
+        if not isinstance(key, str):
+            raise TypeError(f"A message's key must be a string, not {type(key).__name__}.")
+        if any(secrets_in(data)):
+            raise JobError("invalid_arguments", "The message holds a secret.", "Messages are stored in plain text.")
+        await self.deliver(job, digest(key), data)
+
+    async def steer(self, job: JobView, text: str) -> None:
+        """Unlike a message, the same words twice are two."""
+        if job.ended or job.cancel_requested:
+            state = job.status if job.ended else "being canceled"
+            raise JobError("conflict", f"The job is {state}, so it reads no more messages.")
+        encoded = to_json(text.encode(errors="replace").decode())
+        check_size(self._host.options.limits, "event", len(encoded), "The message", "Say it more briefly.")
+        await self._host.runtime.ledger.write(Send(job.id, STEERING, encoded, secrets.token_hex(16)))
+
+    async def addressee(self, token: str) -> tuple[JobView, str]:
+        """The job that gave a callback's token out, and the digest of its key."""
+        parsed = parse_token(token)
+        row = parsed and await self._host.runtime.ledger.job_with_mailbox(parsed.mailbox)
+        if not (parsed and row and parsed.is_from(row.state["mailbox_secret"])):
+            raise JobError("not_found", "No job has this callback URL.", "The job may have expired.")
+        return JobView(row, EVERYONE), parsed.key
+
+    async def deliver(self, job: JobView, key_digest: str, data: object) -> None:
+        """On disk when this returns. A repeat of a message is that message."""
+        runtime = self._host.runtime
+        try:
+            encoded = to_json(data, inf_nan_mode="null")
+            check_size(runtime.options.limits, "event", len(encoded), "The message", "Send less, or a link.")
+            read_back(encoded)
+        except ValueError as error:
+            raise JobError("invalid_arguments", f"The message is not JSON: {error}") from error
+        await runtime.ledger.write(Send(job.id, key_digest, encoded, hashlib.sha256(encoded).hexdigest()[:32]))

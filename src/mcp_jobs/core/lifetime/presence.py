@@ -1,0 +1,87 @@
+"""Tells the other processes of this one: by a report in the ledger, and beside a SQLite ledger by a lock."""
+
+import asyncio
+import os
+import socket
+import time
+from contextlib import ExitStack, suppress
+from functools import partial
+
+from mcp_jobs.core.lifetime.role import Role
+from mcp_jobs.ledger.database import Transaction
+from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.life_locks import LifeLocks
+from mcp_jobs.ledger.queue import editions, processes
+from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.queue.processes import Report
+from mcp_jobs.model.errors import LedgerError, ServerStopping
+
+TICK = 1.0  # a report is at most this stale
+BEATS = 3  # in the time for which a report is good, so that one may fail
+GOOD_WHILE_IDLE = 300.0  # where a lock would tell of a death. Each beat flushes the disk, which a laptop should not.
+
+
+class Presence:
+    def __init__(self, ledger: Ledger, claimant: Claimant, role: Role) -> None:
+        self._ledger, self._claimant, self._role = ledger, claimant, role
+        self._locks = LifeLocks.of(ledger.database)
+        self._lock: ExitStack | None = None
+        self._started_at = time.time()
+        self._has_withdrawn = False
+
+    @property
+    def report(self) -> Report:
+        claimant = self._claimant
+        return Report(
+            kind=self._role.kind,
+            host=socket.gethostname(),
+            pid=os.getpid(),
+            folder=claimant.folder,
+            started_at=self._started_at,
+            tools=sorted(claimant.policies),
+            slots=claimant.capacity,
+            slots_in_use=len(claimant.slots),
+            slots_overrun=len(claimant.slots.copy().keys() - {job_id for job_id, _ in claimant.leases.copy()}),
+            has_engine=self._role.options.engine is not None,
+            launches=sorted(claimant.launches),
+            log=self._role.assignment.log if self._role.assignment else None,
+            editions=sorted(policy.edition for policy in claimant.policies.values()),
+        )
+
+    def begin(self) -> None:
+        if self._locks:
+            self._locks.remove_litter()
+            with suppress(OSError):  # then only its leases tell of this process's death
+                self._lock = self._locks.hold(self._claimant.worker)
+
+    async def keep_reporting(self) -> None:
+        ledger, saved, beat_at = self._ledger, None, 0.0
+        while True:
+            report = self.report
+            if report != saved or time.time() >= beat_at:
+                idle = self._lock and not report.slots_in_use
+                good_for = GOOD_WHILE_IDLE if idle else max(self._claimant.lease, BEATS * TICK)
+                is_new_code = saved is None or saved.editions != report.editions
+                await ledger.transact(partial(self._save, report, good_for, is_new_code))
+                if is_new_code:
+                    ledger.claim_soon()
+                saved, beat_at = report, time.time() + min(good_for, GOOD_WHILE_IDLE) / BEATS
+            await asyncio.sleep(TICK)
+
+    async def _save(self, report: Report, good_for: float, is_new_code: bool, tx: Transaction) -> None:
+        await processes.save(self._claimant.worker, self._ledger.server, report, good_for, tx)
+        if is_new_code and (policies := self._claimant.policies.copy()):
+            await editions.note(self._ledger.server, policies, tx)
+
+    async def withdraw(self) -> None:
+        if not self._ledger.failing:  # a stop must not wait for a ledger that is away
+            with suppress(LedgerError, ServerStopping):
+                await self._ledger.transact(partial(processes.forget, [self._claimant.worker]))
+                self._has_withdrawn = True
+
+    def end(self) -> None:
+        """After the last write. If a job or the report is left, so is the lock's file, so that others clear them."""
+        if self._locks and self._lock:
+            self._lock.close()
+            if self._has_withdrawn and not self._claimant.leases:
+                self._locks.remove(self._claimant.worker)

@@ -1,0 +1,37 @@
+"""What a process is to its ledger and to the app that launched it. The first user of a host decides it."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+from mcp_jobs.core.detach.assignment import ASSIGNMENT, Assignment
+from mcp_jobs.core.options import Options
+from mcp_jobs.ledger.queue.processes import ProcessKind
+
+STDIO_GRACE = 1.0  # clients kill a server 2 s after they close its input
+
+
+@dataclass(frozen=True)
+class Role:
+    kind: ProcessKind
+    options: Options
+    launches: tuple[str, ...] = ()
+    """Those whose jobs it sees to. The jobs that it starts belong to the first."""
+    delegates: bool = False
+    """Whether a background process runs its jobs."""
+    assignment: Assignment | None = None
+    """Only if it is that background process."""
+
+    @property
+    def slots(self) -> int:
+        return 0 if self.options.engine or self.delegates else self.options.concurrency
+
+
+def on_stdio(options: Options) -> Role:
+    if ASSIGNMENT and ASSIGNMENT.server == options.server:
+        return Role("background", options, tuple(ASSIGNMENT.launches), assignment=ASSIGNMENT)
+    if ASSIGNMENT:  # the program has several servers, and this process was started for another
+        return Role("script", replace(options, concurrency=0))
+    options = replace(options, grace=min(options.grace, STDIO_GRACE))
+    if options.detach and options.concurrency and not options.engine:
+        return Role("stdio", options, (secrets.token_hex(8),), delegates=True)
+    return Role("stdio", options, (secrets.token_hex(8),) if options.keeps_its_jobs else ())

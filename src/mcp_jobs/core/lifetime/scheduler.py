@@ -1,0 +1,74 @@
+"""Starts the jobs of `cron=`. Every process does, and a time's idempotency key lets only one of them succeed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mcp_jobs.handler.definition.cron import Cron
+from mcp_jobs.handler.definition.spec import Handler
+from mcp_jobs.ledger import schedules
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.ledger.schedules import Schedule
+from mcp_jobs.model.callers import Caller
+from mcp_jobs.model.encoding import digest
+from mcp_jobs.worker.starting import start_of
+from mcp_jobs.worker.telemetry import tracing
+from mcp_jobs.worker.waiter import Waiter
+from mcp_jobs.worker.worker import Worker
+
+OWNER = Caller("local")
+LONGEST_PAUSE = 10.0  # the loop's clock stands still while a laptop sleeps
+STALE_AFTER = 60.0  # a schedule that is overdue by this much has no process left that keeps it
+
+
+class Scheduler:
+    def __init__(self, worker: Worker, may_start: Callable[[], bool]) -> None:
+        self.waiter = Waiter()
+        self._worker, self._ledger, self._may_start = worker, worker.ledger, may_start
+
+    async def run(self) -> None:
+        while True:
+            next_at = await self.tick()
+            pause = None if next_at is None else min(max(next_at - self._ledger.now(), 0), LONGEST_PAUSE)
+            await self.waiter.wait(pause)
+
+    async def tick(self) -> float | None:
+        """Start what is due, and return the next time at which something is."""
+        ledger, handlers = self._ledger, self._worker.settings.handlers
+        stored = {schedule[:3]: schedule for schedule in await schedules.schedules_of(ledger.database, ledger.server)}
+        times = [
+            await self._keep(handler, cron, stored.pop((name, cron.expression, cron.zone), None))
+            for name, handler in list(handlers.items())
+            if (cron := handler.cron)
+        ]
+        for schedule in stored.values():
+            if schedule.tool in handlers and schedule.next_at + STALE_AFTER < ledger.now():
+                await ledger.transact(partial(schedules.remove, ledger.server, schedule))
+        return min(times, default=None)
+
+    async def _keep(self, handler: Handler, cron: Cron, schedule: Schedule | None) -> float:
+        ledger, now = self._ledger, self._ledger.now()
+        if schedule is None:
+            schedule = Schedule(handler.name, cron.expression, cron.zone, cron.after(now))
+            await ledger.transact(partial(schedules.add, ledger.server, schedule))
+        if schedule.next_at > now:
+            return schedule.next_at
+        if not self._may_start():
+            return cron.after(now)
+        try:
+            job = await self._start(handler, schedule)
+        except schedules.TimeHasPassed:
+            return now  # to read the schedule again
+        # A start that was held up also stands for the times that passed meanwhile.
+        following = schedule._replace(next_at=cron.after(max(now, job.created_at) if job else now))
+        await ledger.transact(partial(schedules.advance, ledger.server, following, job.id if job else None))
+        return following.next_at
+
+    async def _start(self, handler: Handler, schedule: Schedule) -> JobRow | None:
+        ledger, worker = self._ledger, self._worker
+        if schedule.last_job and (last := await ledger.job(schedule.last_job)) and not last.ended:
+            return None
+        start = start_of(handler, handler.signature.prepare({}), OWNER, worker.settings, worker.claimant.launch)
+        start.key = digest("cron", ledger.server, handler.name, schedule.next_at, start.state["fingerprint"])
+        start.dedupe_key, start.joins = digest("cron", ledger.server, handler.name), True
+        start.schedule = schedule
+        return await tracing.traced_start(ledger.write, start)

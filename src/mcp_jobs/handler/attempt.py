@@ -1,0 +1,260 @@
+"""The state of one run of a handler or a cleanup, in the process where it executes: its steps, tasks and threads."""
+
+import asyncio
+import contextvars
+import inspect
+import os
+import threading
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+import anyio.to_thread
+
+from mcp_jobs.handler.definition.spec import is_async
+from mcp_jobs.handler.input import AttemptInput
+from mcp_jobs.handler.observer import UNOBSERVED, observed
+from mcp_jobs.handler.output.reporter import Reporter
+from mcp_jobs.handler.output.texts import Texts
+from mcp_jobs.handler.steering import Steering
+from mcp_jobs.handler.steps import Steps
+from mcp_jobs.handler.waits.coordinator import Waits
+from mcp_jobs.handler.waits.waiting import Waiting
+from mcp_jobs.model.errors import JobCanceled
+from mcp_jobs.model.steps import Step
+from mcp_jobs.model.wire import Json
+
+T = TypeVar("T")
+
+
+class Sink(Protocol):
+    """Where a run's records go, in order. Each method returns at once, on any thread."""
+
+    def record(self, event_type: str, fields: Json) -> None: ...
+
+    def store(self, step: Step) -> Future[None]: ...
+
+    def request(self, request: object) -> Future[Any]:
+        """Ask the worker for something. Request and answer are plain data, as they may cross to another process."""
+
+
+def uncancellable_future() -> Future[Any]:
+    """A future whose waiter may give up without spoiling it for whoever sets it."""
+    future: Future[Any] = Future()
+    future.set_running_or_notify_cancel()
+    return future
+
+
+class Execution:
+    def __init__(self, given: AttemptInput, sink: Sink, lifespan_context: Any = None) -> None:
+        self.input = given
+        self.lifespan_context = lifespan_context
+        self.reporter = Reporter(given, sink.record)
+        self.texts = Texts(given, self.reporter)
+        self.steps = Steps(given, sink.store, self.texts)
+        self.request = sink.request
+        self.stopping = False
+        self.uses_anyio_threads = False
+        """For a `def` with a `Context`, which calls that through `anyio.from_thread`, as in a plain tool."""
+        self.saw_stop = False
+        """Whether the handler has read that it should stop. What it then returns is not its whole result."""
+        self._loop = asyncio.get_running_loop()
+        self._loop_thread = threading.get_ident()
+        self._cancellable: set[asyncio.Task[Any] | Future[Any]] = set()
+        self._threads: set[Future[Any]] = set()
+        self._stepping: set[asyncio.Task[Any]] = set()
+        self._pid = os.getpid()
+        self._over = False
+        self._sink = sink
+        self._waiting: Waiting | None = None
+        self._main_task: asyncio.Task[Any] | None = None
+        self._main_thread: int | None = None
+        self.interrupted = False
+
+    @cached_property
+    def steering(self) -> Steering:
+        return Steering(self.input, self.steps, self.request)
+
+    @property
+    def waiting(self) -> Waiting:
+        """Made at the first wait, on the event loop, so that a job without one pays nothing."""
+        if self._waiting is None:
+            waits = Waits(self.steps, self._sink.request, self._interrupt)
+            waits.main = self._main_task
+            self._waiting = Waiting(self.input, self.steps, self.reporter, waits)
+        return self._waiting
+
+    @property
+    def waits(self) -> Waits | None:
+        return self._waiting.waits if self._waiting else None
+
+    def working(self) -> AbstractContextManager[None]:
+        """Around a request that a suspension must not cut short. A thread's own loop must not touch the waits."""
+        return self.waiting.waits.working() if threading.get_ident() == self._loop_thread else nullcontext()
+
+    def wind_up(self, *, completed: bool) -> None:
+        """The function has returned. Stop the steps that it abandoned, which would run beside the next attempt."""
+        self.steps.closed = True
+        if self._waiting:
+            self._waiting.waits.close()
+        for task in self._stepping:
+            if not task.cancelling():
+                task.cancel()
+        self.texts.close(completed=completed)
+        self.reporter.close(completed=completed)
+        if self._threads or self._cancellable:
+            self.stop()
+        self._over = not self._threads
+
+    @property
+    def has_threads(self) -> bool:
+        return bool(self._threads)
+
+    async def threads_ended(self) -> None:
+        """Wait for the threads of abandoned steps, which nothing can kill."""
+        if threads := self._threads.copy():
+            await asyncio.gather(*map(asyncio.wrap_future, threads), return_exceptions=True)
+        self._over = True
+
+    def stop(self) -> None:
+        """Cancel what is async, once, so that its `finally` blocks can await. A thread stops at its next checkpoint."""
+        if not self.stopping:
+            self.stopping = True
+            for running in self._cancellable.copy():
+                running.cancel()
+
+    def abandon(self) -> None:
+        """The outcome is being recorded without waiting for the handler."""
+        self.steps.closed = True
+        self.texts.close()
+        self.reporter.close()
+
+    def checkpoint(self) -> None:
+        if self.stopping and not self._over and threading.get_ident() != self._loop_thread:
+            raise JobCanceled
+
+    def check_not_forked(self) -> None:
+        """A fork has none of the threads that write to the ledger, so it would wait for them for ever."""
+        if os.getpid() != self._pid:
+            raise RuntimeError(
+                "A forked process cannot run a step or wait. Put the step around the call of the pool instead."
+            )
+
+    def tracing(self, key: str) -> AbstractContextManager[None]:
+        """A step's span. One that an earlier run finished has none."""
+        return UNOBSERVED if key in self.steps else observed(key, self.reporter.redactor.text)
+
+    async def in_task(self, fn: Callable[..., Awaitable[T]], *args: Any) -> T:
+        """Await a step, which is cancelled if the handler ends first."""
+        task = asyncio.current_task()
+        assert task
+        if task in self._stepping:  # a step within a step
+            return await fn(*args)
+        self._stepping.add(task)
+        try:
+            return await fn(*args)
+        finally:
+            self._stepping.discard(task)
+
+    def in_thread(self, fn: Callable[..., T], *args: Any) -> Awaitable[T]:
+        """A daemon thread each: a shared pool would let long jobs starve plain tools, and hold up the exit."""
+        future = uncancellable_future()
+        self._threads.add(future)
+
+        def work() -> None:
+            try:
+                result = fn(*args)
+            except BaseException as error:
+                self._threads.discard(future)
+                future.set_exception(_safe_to_await(error))
+            else:
+                self._threads.discard(future)
+                future.set_result(result)
+
+        def not_started(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and (error := task.exception()):
+                self._threads.discard(future)
+                future.set_exception(error)
+
+        if self.uses_anyio_threads:
+            running = anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1))
+            self._loop.create_task(running).add_done_callback(not_started)
+            return asyncio.wrap_future(future)
+        context = contextvars.copy_context()
+        thread = threading.Thread(target=context.run, args=(work,), name=f"mcp-jobs-{self.input.job_id}", daemon=True)
+        try:
+            thread.start()
+        except BaseException:
+            self._threads.discard(future)
+            raise
+        return asyncio.wrap_future(future)
+
+    def await_from_thread(self, awaitable: Awaitable[T]) -> T:
+        async def wait() -> T:
+            return await awaitable
+
+        if threading.get_ident() == self._loop_thread:  # it would wait for the loop that it blocks
+            if inspect.iscoroutine(awaitable):
+                awaitable.close()
+            raise RuntimeError("A BlockingJob cannot wait inside an `async def`. Make that function a plain `def`.")
+        future = asyncio.run_coroutine_threadsafe(wait(), self._loop)
+        self._cancellable.add(future)
+        if self.stopping:  # since the thread's last checkpoint
+            future.cancel()
+        try:
+            return future.result()
+        finally:
+            self._cancellable.discard(future)
+            if future.cancelled():
+                self.checkpoint()
+
+    def wait_from_thread(self, wait: Callable[[Waiting], Awaitable[T]]) -> T:
+        self.checkpoint()
+        self.check_not_forked()
+        is_main = threading.get_ident() == self._main_thread
+
+        async def in_task() -> T:
+            if is_main:
+                self.waiting.waits.main = asyncio.current_task()
+            return await wait(self.waiting)
+
+        return self.await_from_thread(in_task())
+
+    def _interrupt(self, cancel: bool) -> None:
+        """The job is being suspended. Whatever the handler makes of that, as in a `finally`, must have no effect."""
+        self.interrupted = True
+        self.abandon()
+        if cancel and self._main_task:
+            self._main_task.cancel()
+
+    async def call(self, fn: Callable[..., Any], keywords: dict[str, Any], *args: Any) -> Any:
+        task = asyncio.current_task()
+        assert task
+        if not is_async(fn):
+            try:
+                return await self.in_thread(self._call_as_main, fn, keywords, args)
+            finally:
+                if task.cancelling():  # only a loop that is closing does that, and it must not wait for a thread
+                    self._threads.clear()
+        self._cancellable.add(task)
+        self._main_task = task
+        try:
+            return await fn(*args, **keywords)
+        finally:
+            self._cancellable.discard(task)
+            self._main_task = None
+
+    def _call_as_main(self, fn: Callable[..., Any], keywords: dict[str, Any], args: tuple[Any, ...]) -> Any:
+        self._main_thread = threading.get_ident()
+        return fn(*args, **keywords)
+
+
+def _safe_to_await(error: BaseException) -> BaseException:
+    """asyncio stops the whole loop for the first two, and refuses to carry the third."""
+    if not isinstance(error, SystemExit | KeyboardInterrupt | StopIteration):
+        return error
+    wrapped = RuntimeError(f"The function raised {error!r}")
+    wrapped.__cause__ = error
+    return wrapped

@@ -1,0 +1,1 @@
+"""A job as the app declares it: its function, its rules and its parameters."""

@@ -1,0 +1,179 @@
+"""Calls a handler or a cleanup with its `Job`. Whatever the function does, that gives an outcome."""
+
+import inspect
+import traceback
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextvars import ContextVar
+from typing import Any
+
+from mcp_jobs.handler import files
+from mcp_jobs.handler.attempt import Execution, Sink
+from mcp_jobs.handler.context import ContextServices
+from mcp_jobs.handler.definition.spec import Signature, runs_on_loop
+from mcp_jobs.handler.input import AttemptInput
+from mcp_jobs.handler.job import BlockingJob, Job
+from mcp_jobs.handler.limits import check_size
+from mcp_jobs.handler.output.reporter import fitted
+from mcp_jobs.handler.secrets import Redactor
+from mcp_jobs.handler.waits.children import for_parent
+from mcp_jobs.handler.waits.questions import Suspended
+from mcp_jobs.model import outcomes
+from mcp_jobs.model.callers import Caller
+from mcp_jobs.model.errors import JobError, LedgerError, ProcessLost, ServerStopping, Snooze
+from mcp_jobs.model.outcomes import Outcome
+from mcp_jobs.model.secret_values import secrets_in
+from mcp_jobs.model.values.readable import is_large
+from mcp_jobs.model.wire import Json
+
+job_owner: ContextVar[Caller | None] = ContextVar("job_owner", default=None)
+"""Inside a handler, its job's owner. `job.owner` is only the name, which an anonymous one lacks."""
+
+
+class Invocation:
+    def __init__(
+        self,
+        given: AttemptInput,
+        signature: Signature,
+        sink: Sink,
+        lifespan_context: Any = None,
+        cleanup: Callable[[Any], object] | None = None,
+    ) -> None:
+        self._input = given
+        self._signature = signature
+        self._cleanup = cleanup
+        self._sink = sink
+        self._execution = Execution(given, sink, lifespan_context)
+
+    async def execute(self) -> Outcome:
+        """Returns a result at once. Any other outcome waits for abandoned steps, which a next run must find stored."""
+        job_owner.set(self._input.owner)
+        try:
+            outcome = await (self._clean_up() if self._input.is_cleanup else self._handle())
+        except BaseException as error:  # SystemExit and CancelledError too: they end this job, not the server
+            outcome = self._suspension(list(_leaves(error))) if self._execution.interrupted else self._outcome_of(error)
+        else:
+            outcome = self._suspension([]) if self._execution.interrupted else outcome
+        completed = isinstance(outcome, outcomes.Returned)
+        self._execution.wind_up(completed=completed)
+        if not completed:
+            await self._execution.threads_ended()
+        return outcome
+
+    @property
+    def lingers(self) -> bool:
+        """Whether a thread that the function started through us still runs."""
+        return self._execution.has_threads
+
+    async def threads_ended(self) -> None:
+        await self._execution.threads_ended()
+
+    def stop(self) -> None:
+        self._execution.stop()
+
+    def abandon(self) -> None:
+        self._execution.abandon()
+
+    async def _handle(self) -> Outcome:
+        signature, execution = self._signature, self._execution
+        keywords = signature.bind(self._input.arguments)
+        if secrets := [*secrets_in(keywords)]:
+            execution.reporter.redactor = Redactor(secrets)
+        if signature.file_names:
+            await execution.call(files.open_arguments, {}, execution, keywords)
+        job = None
+        if signature.job_parameter:
+            job = keywords[signature.job_parameter] = self._job_for(signature.fn)
+        value = await self._call_handler(keywords)
+        if execution.saw_stop:
+            return outcomes.HandedBack()
+        payloads = await execution.in_thread(self._render, value) if is_large(value) else self._render(value)
+        hint = "Return less, or a link to a file."
+        check_size(self._input.limits, "result", len(payloads["result"]), "The result", hint)
+        return outcomes.Returned(payloads, self._presentable(summary=job and job.summary))
+
+    def _render(self, value: Any) -> dict[str, bytes]:
+        payloads = self._signature.render(value)
+        if self._input.is_child:
+            payloads |= for_parent(self._signature, value, payloads["result"], self._input.limits.result)
+        return payloads
+
+    async def _call_handler(self, keywords: dict[str, Any]) -> Any:
+        signature, execution = self._signature, self._execution
+        if (name := signature.context_parameter) is None:
+            return await self._final(await execution.call(signature.fn, keywords))
+        execution.uses_anyio_threads = True
+        services = ContextServices(execution, self._sink, is_blocking=not runs_on_loop(signature.fn))
+        async with signature.context(services) as context:
+            return await self._final(await execution.call(signature.fn, keywords | {name: context}))
+
+    async def _final(self, value: Any) -> Any:
+        """A wrapper that is a plain `def` may return a coroutine, and a generator has not run yet."""
+        call = self._execution.call
+        if inspect.isawaitable(value):
+            value = await call(_awaited, {}, value)
+        if self._signature.collects_generators and (inspect.isgenerator(value) or inspect.isasyncgen(value)):
+            return await call(list if inspect.isgenerator(value) else _collected, {}, value)
+        return value
+
+    async def _clean_up(self) -> Outcome:
+        if self._cleanup:  # a deploy may have removed it
+            await self._execution.call(self._cleanup, {}, self._job_for(self._cleanup))
+        return outcomes.Returned({}, {})
+
+    def _job_for(self, fn: Callable[..., Any]) -> Job | BlockingJob:
+        return Job(self._execution) if runs_on_loop(fn) else BlockingJob(self._execution)
+
+    def _outcome_of(self, error: BaseException) -> Outcome:
+        """In a group, a deliberate failure outranks a crash, a crash a question, and a question a snooze."""
+        if isinstance(error, ProcessLost):
+            return outcomes.Lost(error.recover)
+        leaves = list(_leaves(error))
+        trace = self._execution.reporter.redactor.text("".join(traceback.format_exception(error)))
+        for leaf in leaves:
+            if isinstance(leaf, ServerStopping | LedgerError):  # from `server.jobs`: no verdict on this job
+                continue
+            if told := (leaf if isinstance(leaf, JobError) else self._signature.explain(leaf)):
+                return outcomes.Failed(self._presentable(**told.to_wire()), trace)
+        if any(isinstance(leaf, ServerStopping) for leaf in leaves):
+            return outcomes.HandedBack()
+        is_suspended = any(isinstance(leaf, Suspended) for leaf in leaves)
+        snoozes = [leaf for leaf in leaves if isinstance(leaf, Snooze)]
+        if any(isinstance(leaf, Exception) for leaf in leaves) or not (is_suspended or snoozes):
+            return outcomes.Crashed(trace)
+        if is_suspended:
+            return self._suspension(leaves)
+        waits = self._execution.waits
+        if isinstance(error, BaseExceptionGroup) and waits and (questions := waits.dropped_questions):
+            return outcomes.Suspending(questions, {"answers": [[*questions]]}, self._input.signals)
+        longest = max(snoozes, key=lambda snooze: snooze.seconds)
+        return outcomes.Snoozed(longest.seconds, self._presentable(message=longest.message or "Waiting.")["message"])
+
+    def _suspension(self, leaves: list[BaseException]) -> outcomes.Suspending:
+        """A task group needs all of its questions answered, so these wake the job together."""
+        waits = self._execution.waits
+        assert waits and waits.suspending
+        suspension = waits.suspending.suspension
+        if together := [key for leaf in leaves if isinstance(leaf, Suspended) for key in leaf.questions]:
+            suspension["answers"] = [together, *(keys for keys in suspension["answers"] if keys[0] not in together)]
+        return waits.suspending
+
+    def _presentable(self, **texts: object) -> Json:
+        redact = self._execution.reporter.redactor.text
+        fields = {name: redact(text) for name, text in texts.items() if text is not None}
+        return fitted(fields, self._input.limits) if fields else fields
+
+
+async def _awaited(pending: Awaitable[Any]) -> Any:
+    return await pending
+
+
+async def _collected(items: AsyncIterator[Any]) -> list[Any]:
+    return [item async for item in items]
+
+
+def _leaves(error: BaseException) -> Iterator[BaseException]:
+    if isinstance(error, BaseExceptionGroup):
+        for member in error.exceptions:
+            yield from _leaves(member)
+    else:
+        yield error

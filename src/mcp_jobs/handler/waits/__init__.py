@@ -1,0 +1,1 @@
+"""Sleeps, messages, questions and children: all that a job can wait for without holding a worker."""

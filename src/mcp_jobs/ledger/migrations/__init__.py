@@ -1,0 +1,1 @@
+"""The ledger's formats. No other code knows an old one."""

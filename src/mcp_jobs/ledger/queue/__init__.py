@@ -1,0 +1,1 @@
+"""Which process runs which job next, and why a job has none."""

@@ -1,0 +1,226 @@
+"""Which queued jobs a worker takes next.
+
+Claims ride on every commit, so a job that finds a free worker is created and started by one write.
+Kinds of lanes take turns, and so do the owners within a kind. So no tool's or owner's backlog starves the others.
+"""
+
+from collections import deque
+
+from mcp_jobs.ledger.database import Transaction
+from mcp_jobs.ledger.queue import editions, overruns, processes
+from mcp_jobs.ledger.record.lanes import Kind, Lane, Stretch, name_of, queued_kinds
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.suspects import is_suspect
+from mcp_jobs.model.policy import HandlerPolicy
+
+RENAMED_AT_ONCE = 2000  # jobs
+
+HEAD_OF_LANE = f"""
+    SELECT {COLUMNS} FROM jobs WHERE server = $1 AND lane = $2
+    ORDER BY queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED"""
+RENAME_HEAD = """
+    UPDATE jobs SET lane = $4 WHERE number IN (
+        SELECT number FROM jobs WHERE server = $1 AND lane = $2
+        ORDER BY queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED)"""
+HELD = "SELECT id FROM jobs WHERE server = $1 AND tool = $2 AND worker IS NOT NULL"
+HELD_FOR_OWNER = "SELECT count(*) FROM jobs WHERE server = $1 AND worker IS NOT NULL AND owner || '' = $2"
+
+
+class Claimant:
+    """A worker, as the ledger's writing thread sees it. That thread adds to its sets; the worker removes."""
+
+    def __init__(
+        self,
+        worker: str,
+        folder: str,
+        lease: float,
+        capacity: int,
+        policies: dict[str, HandlerPolicy],
+        per_owner: int | None = None,
+    ) -> None:
+        self.worker = worker
+        self.folder = folder
+        self.lease = lease
+        self.capacity = capacity
+        self.policies = policies
+        self.per_owner = per_owner
+        self.slots: dict[str, bool] = {}
+        """The jobs whose handlers have not returned, and whether each is quarantined."""
+        self.leases: set[tuple[str, int]] = set()
+        """The id and fence of each claim whose outcome is not recorded yet."""
+        self.backlog = True
+        """Whether the ledger may hold a queued job for this worker."""
+        self.launch = ""
+        """What it marks jobs with that have no launch yet. `launches.py` has the rules."""
+        self.launches: frozenset[str] = frozenset()
+        self.takes_others = True
+        """Whether it takes any jobs but those of its `launches`."""
+        self.suspects_wait = False
+        """Whether a quarantined job was left queued because another runs here."""
+        self._gate = editions.Gate()
+        self._last_kind = ""
+        self._rounds: dict[str, Stretch] = {}
+        """By kind, the lanes whose turn is still to come. A round's end is fixed, so that newcomers starve nobody."""
+
+    @property
+    def free(self) -> int:
+        return self.capacity - len(self.slots)
+
+    def hold(self, row: JobRow) -> None:
+        """Note a claim that has been committed."""
+        self.slots[row.id] = is_suspect(row)
+        self.leases.add((row.id, row.fence))
+        if self.launch:
+            self.launches |= {row.state["launch"]}
+
+    def can_run(self, lane: Lane) -> bool:
+        return lane.tool in self.policies and lane.folder in ("", self.folder)
+
+    def lacks(self, row: JobRow) -> list[str]:
+        """The job's terms that this code does not know, and that its lane does not name yet."""
+        return [
+            term for term in editions.lacked_by(self.policies[row.tool], row) if term not in row.state.get("lacked", ())
+        ]
+
+    def takes_at_once(self, row: JobRow, taken: int) -> bool:
+        """Whether a job that is being created can skip the queue without overtaking anything."""
+        launch = row.state.get("launch", "")
+        if launch not in self.launches and (launch or not self.takes_others):
+            return False
+        has_room = not self.backlog and taken < self.free
+        return has_room and row.tool in self.policies and not self.is_limited(row.tool) and not self.lacks(row)
+
+    def is_limited(self, tool: str) -> bool:
+        """Whether a job of the tool may have to wait for the end of another, though a worker is free."""
+        return tool in self.policies and (self.per_owner is not None or self.policies[tool].concurrency is not None)
+
+    async def choose(self, tx: Transaction, server: str) -> list[JobRow]:
+        """Lock and return the queued jobs to claim now."""
+        if not self.backlog or self.free <= 0:
+            return []
+        self.backlog = False  # before looking, so that a job which arrives meanwhile sets it again
+        self.suspects_wait = False
+        kinds = await queued_kinds(tx.fetch, server)
+        if old := [kind.first for kind in kinds if kind.is_of_format_1]:
+            await _rename(tx, server, old)
+            self.backlog = True
+            kinds = [kind for kind in await queued_kinds(tx.fetch, server) if not kind.is_of_format_1]
+        turns = deque(sorted(kinds, key=lambda kind: kind.digest <= self._last_kind))
+        chosen: dict[str, JobRow] = {}
+        while (free := self.free - len(chosen)) > 0:
+            if not turns:
+                return list(chosen.values())
+            share = max(1, free // len(turns))
+            kind = turns.popleft()
+            most = await self._room_for_kind(tx, server, Lane.parse(kind.first), share, chosen)
+            if taken := await self._take_in_turn(tx, server, kind, most, chosen):
+                self._last_kind = kind.digest
+            if taken == share:
+                turns.append(kind)
+        self.backlog = True
+        return list(chosen.values())
+
+    async def _room_for_kind(
+        self, tx: Transaction, server: str, lane: Lane, most: int, chosen: dict[str, JobRow]
+    ) -> int:
+        """How many jobs to take from all lanes like this one. Whatever does not depend on the owner is decided here."""
+        if not self.can_run(lane) or not await self._may_take(tx, server, lane.launch):
+            return 0
+        policy = self.policies[lane.tool]
+        if lane.lacked and not await self._gate.admits(tx, server, lane.tool, policy, lane.lacked.split("\n")):
+            return 0
+        if lane.quarantined:  # one at a time, so that the culprit takes no other quarantined job down with it
+            busy = any(self.slots.copy().values()) or any(map(is_suspect, chosen.values()))
+            most = 0 if busy else 1
+            self.suspects_wait |= busy
+        if policy.concurrency is not None:
+            room = await room_for(tx, server, lane.tool, policy.concurrency)
+            most = min(most, room - sum(row.tool == lane.tool for row in chosen.values()))
+        return most
+
+    async def _may_take(self, tx: Transaction, server: str, launch: str) -> bool:
+        if launch in self.launches:
+            return True
+        return self.takes_others and not (launch and launch in await processes.live_launches(tx.fetch, server, tx.now))
+
+    async def _take_in_turn(
+        self, tx: Transaction, server: str, kind: Kind, most: int, chosen: dict[str, JobRow]
+    ) -> int:
+        """Add up to `most` of a kind's jobs to `chosen`, owner by owner. Returns how many."""
+        taken = 0
+        exhausted: set[str] = set()
+        while taken < most:
+            found, rest = await self._next_lanes(tx, server, kind, most - taken + len(exhausted), exhausted)
+            if not found:
+                break
+            share = max(1, (most - taken) // len(found))
+            for name in found:
+                rows = await self._take(tx, server, name, share, chosen)
+                chosen.update((row.id, row) for row in rows)
+                self._rounds[kind.digest] = Stretch(name, rest.last)
+                if len(rows) < share:
+                    exhausted.add(name)
+                if (taken := taken + len(rows)) == most:
+                    break
+        return taken
+
+    async def _next_lanes(
+        self, tx: Transaction, server: str, kind: Kind, most: int, exhausted: set[str]
+    ) -> tuple[list[str], Stretch]:
+        """The lanes whose turn it is, and their round: the one under way, or else a new one."""
+        rest = self._rounds.get(kind.digest)
+        if rest and rest.after != rest.last:
+            found = await rest.lanes(tx.fetch, server, most)
+            if left := [name for name in found if name not in exhausted]:
+                return left, rest
+        return [name for name in await kind.lanes(tx.fetch, server, most) if name not in exhausted], kind.whole
+
+    async def _take(
+        self, tx: Transaction, server: str, name: str, most: int, chosen: dict[str, JobRow]
+    ) -> list[JobRow]:
+        """Lock up to `most` jobs at the head of one owner's lane."""
+        if self.per_owner is not None:
+            owner = Lane.parse(name).owner
+            room = await room_for_owner(tx, server, owner, self.per_owner)
+            if (most := min(most, room - sum(row.owner == owner for row in chosen.values()))) <= 0:
+                return []
+        slots = self.slots.copy()
+        # Read past what is chosen already, and past jobs whose last attempt still runs here without a lease.
+        leased = {job_id for job_id, _ in self.leases.copy()}
+        passed = sum(row.lane == name for row in chosen.values()) + len(slots.keys() - leased)
+        rows = map(JobRow.from_stored, await tx.fetch(HEAD_OF_LANE, server, name, most + passed))
+        return [row for row in rows if row.id not in chosen and row.id not in slots][:most]
+
+
+class OnDemand(Claimant):
+    """Claims `capacity` jobs of one tool, when an engine asks. It is reused, so that the tool's lanes take turns."""
+
+    def __init__(self, worker: Claimant, tool: str) -> None:
+        super().__init__(worker.worker, worker.folder, worker.lease, 1, {tool: worker.policies[tool]}, worker.per_owner)
+        self.slots, self.leases = worker.slots, worker.leases
+
+    @property
+    def free(self) -> int:
+        return self.capacity
+
+
+async def _rename(tx: Transaction, server: str, old: list[str]) -> None:
+    """Move the first jobs of format 1's lanes into today's, where they keep their place."""
+    each = max(1, RENAMED_AT_ONCE // len(old))
+    moves = [(server, name, each, name_of(Lane.parse(name))) for name in old[:RENAMED_AT_ONCE]]
+    await tx.execute_many(RENAME_HEAD, moves)
+
+
+async def room_for_owner(tx: Transaction, server: str, owner: str, most: int) -> int:
+    if not await tx.try_lock(f"{server}:owner:{owner}"):
+        return 0
+    [(held,)] = await tx.fetch(HELD_FOR_OWNER, server, owner)
+    return most - int(held)
+
+
+async def room_for(tx: Transaction, server: str, tool: str, concurrency: int) -> int:
+    """How many more of a tool's jobs this transaction may claim, counted over all workers."""
+    if not await tx.try_lock(f"{server}/{tool}"):
+        return 0
+    running = [*await tx.fetch(HELD, server, tool), *await tx.fetch(overruns.RUNNING, server, tool, tx.now)]
+    return concurrency - len({job_id for (job_id,) in running})

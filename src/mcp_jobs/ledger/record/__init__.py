@@ -1,0 +1,1 @@
+"""A job's row and its transitions."""

@@ -1,0 +1,31 @@
+"""The counts of a job's unfinished maps, which are kept on its row. `lifecycle.py` says what follows from them."""
+
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.model.waits import Tally
+
+
+def running(row: JobRow) -> dict[str, Tally]:
+    return {wait: tally for wait, tally in row.state.get("maps", {}).items() if "failed" not in tally}
+
+
+def keep(row: JobRow, wait: str, tally: Tally) -> None:
+    row.state["maps"] = {**row.state.get("maps", {}), wait: tally}
+
+
+def count_active(row: JobRow, wait: str, more: int) -> None:
+    if (tally := row.state.get("maps", {}).get(wait)) and "concurrency" in tally:
+        keep(row, wait, tally | {"active": tally["active"] + more})
+
+
+def thousandths(tally: Tally) -> int:
+    return tally["done"] * 1000 // tally["total"]
+
+
+def percentage(tally: Tally) -> int:
+    start, end = tally.get("percentages", (0, 0))
+    return int(start + (end - start) * tally["done"] / tally["total"])
+
+
+def in_words(row: JobRow) -> str | None:
+    maps = running(row).values()
+    return f"{sum(each['done'] for each in maps)} of {sum(each['total'] for each in maps)}" if maps else None

@@ -1,0 +1,1 @@
+"""Attached files as clients get them: by an HTTP link, or as MCP resources."""

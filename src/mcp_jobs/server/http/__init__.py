@@ -1,0 +1,1 @@
+"""Plain HTTP routes, for whoever does not speak MCP."""

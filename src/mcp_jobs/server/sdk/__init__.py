@@ -1,0 +1,1 @@
+"""`JobServer`: the views on the official SDK's server."""

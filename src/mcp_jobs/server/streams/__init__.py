@@ -1,0 +1,1 @@
+"""Events that are pushed to a client as notifications, on a request's stream or on its connection."""

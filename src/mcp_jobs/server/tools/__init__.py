@@ -1,0 +1,1 @@
+"""Calls of job tools, the `job_*` tools, and the answers that a model reads."""

@@ -1,0 +1,169 @@
+"""A call of a job tool: start the job or join it, wait a little, and answer.
+
+A dropped connection or a cancelled request ends the wait, never the job: hosts cancel on their own timeouts.
+"""
+
+from collections.abc import Hashable, Sequence
+from contextlib import aclosing, suppress
+
+import anyio
+from mcp.types import CallToolResult
+
+from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.model.callers import Caller
+from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.wire import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, Json
+from mcp_jobs.server.callers.known_hosts import client_name
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.files.links import links_for
+from mcp_jobs.server.files.resources import for_protocol
+from mcp_jobs.server.job_tool import JobTool
+from mcp_jobs.server.streams import notifications
+from mcp_jobs.server.streams.connections import connection_of, needs_of
+from mcp_jobs.server.tools import forms, notes, partials, replies, results
+from mcp_jobs.server.view_context import ViewContext, is_without_http
+
+
+async def call_job(
+    views: ViewContext, ctx: RequestContext | None, tool: JobTool, arguments: Json, resolved: Json
+) -> CallToolResult:
+    """`resolved` holds the values of the tool's `Resolve` parameters. `ctx` is None for a call from code."""
+    with notifications.answering(ctx):
+        try:
+            seconds = seconds_to_wait(views, ctx, tool.wait)
+            job = await start_job(views, ctx, tool, arguments, resolved)
+        except JobError as error:
+            return replies.error_reply(error)
+        return await answer_call(views, ctx, job, seconds)
+
+
+async def answer_call(views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float) -> CallToolResult:
+    """The answer to a call that has just started `job`, or joined it."""
+    if ctx and views.push:
+        notifications.push(views.api, ctx, job)
+    reply = await _outcome_within(views, ctx, job, seconds, notes.of_start(job))
+    if job.joined:
+        reply.meta = (reply.meta or {}) | {META_JOINED: True}
+    return for_protocol(ctx, reply)
+
+
+async def _outcome_within(
+    views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float, said: list[str]
+) -> CallToolResult:
+    with suppress(JobError):  # the job exists, so the caller must get its id whatever befell the read
+        if seconds:
+            job = await wait_for(views, ctx, job, seconds)
+        if seconds and job.status == "completed" and results.fits_inline(job, inline_limit(views, ctx)):
+            reply = await results.plain_reply(views.api, job)
+            reply["_meta"] = reply.get("_meta", {}) | replies.meta("result", job.id)
+            if "structuredContent" in reply:  # else the blocks are the value, and one more would change it
+                reply["content"] += [{"type": "text", "text": note} for note in said]
+            return CallToolResult.model_validate(reply)
+    said = [*said, *await _notes(views, ctx, job)]
+    if seconds and job.status in ("failed", "canceled"):
+        return replies.failure_reply(job, said)
+    return replies.snapshot_reply(job, poll=1, notes=said)
+
+
+async def status_reply(
+    views: ViewContext,
+    ctx: RequestContext | None,
+    job: JobView,
+    poll: int,
+    seconds: float | None = None,
+    *,
+    said: Sequence[str] = (),
+    partials_after: int | None = None,
+) -> CallToolResult:
+    """The snapshot, with all that there is to say about it, and the partial results since an event if that is given."""
+    said, extra, after = [*said, *await _notes(views, ctx, job)], {}, None
+    if partials_after is not None and job.has_partials and job.status != "completed":
+        news, after = await partials.news(views, job, partials_after), job.sequence
+        extra = {"partials": news.partials} if news.partials else {}
+        said += [partials.ABRIDGED] if news.is_abridged and not job.ended else []
+    return replies.snapshot_reply(job, poll, seconds, extra, notes=said, after=after)
+
+
+async def _notes(views: ViewContext, ctx: RequestContext | None, job: JobView) -> list[str]:
+    return [notes.FORM_FOLLOWS] if forms.in_place_key(ctx, job) else await notes.about(views, job)
+
+
+def inline_limit(views: ViewContext, ctx: RequestContext | None) -> int:
+    return min(views.limits.inline, needs_of(ctx).inline)
+
+
+async def start_job(
+    views: ViewContext, ctx: RequestContext | None, tool: JobTool, arguments: Json, resolved: Json
+) -> JobView:
+    caller = views.owners.of(ctx)
+    prepared = tool.signature.prepare(tool.signature.from_caller(arguments) | resolved)
+    key = _meta(ctx).get(META_IDEMPOTENCY_KEY)
+    return await views.api.start(
+        tool.handler,
+        prepared,
+        caller,
+        key,
+        over_mcp=True,
+        # One stdio server is often set up in several projects, and relative paths mean something else in each.
+        in_this_folder=is_without_http(ctx),
+        links=links_for(views.files, ctx),
+    )
+
+
+async def wait_for(
+    views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float, poll: int | None = None
+) -> JobView:
+    """The job once it ends or asks, or after `seconds`, or just before the client would give up."""
+    if ctx and seconds and not job.settled:
+        seconds, call = min(seconds, needs_of(ctx).longest_wait), None if poll is None else (job.id, poll)
+        with views.patience.waiting(_client(ctx, job), seconds, call) as seconds:
+            job = await _wait_and_report(views, ctx, job, seconds)
+    elif not job.settled:
+        job = await _wait_and_report(views, ctx, job, seconds)
+    await notifications.catch_up(ctx, job)
+    return job
+
+
+def _client(ctx: RequestContext, job: JobView) -> Hashable:
+    """Whose patience a wait shows. Anonymous callers must not shorten each other's."""
+    if isinstance(job.viewer, Caller) and job.viewer.name is not None:
+        return job.viewer.key, client_name(ctx)[:100]
+    return connection_of(ctx) or job.id
+
+
+async def _wait_and_report(views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float) -> JobView:
+    """The request gets the progress and logs that it asks for."""
+    api = views.api
+    logs = ctx is not None and notifications.log_level(ctx) is not None and not notifications.is_pushed(ctx, job)
+    if ctx is None or not (logs or _meta(ctx).get("progress_token") is not None):
+        return await api.wait(job.id, job.viewer, seconds, lambda job: job.settled)
+    with anyio.move_on_after(seconds):
+        reported = await _report(ctx, job.snapshot, -1) if "stage" in job.snapshot else -1
+        async with aclosing(api.follow(job, job.sequence)) as events:
+            async for event in events:
+                assert event
+                if event["type"] == "job.progress":
+                    reported = await _report(ctx, event, reported)
+                elif event["type"] == "system.log" and logs:
+                    await notifications.send_event(ctx, event)
+                elif event["type"] == "job.input_required":
+                    break
+    return await api.refresh(job)
+
+
+async def _report(ctx: RequestContext, progress: Json, reported: int) -> int:
+    """MCP's progress must rise with every notification."""
+    if progress["percentage"] > reported:
+        await ctx.session.report_progress(progress["percentage"], 100, notifications.progress_message(progress))
+    return max(reported, int(progress["percentage"]))
+
+
+def _meta(ctx: RequestContext | None) -> Json:
+    return dict(ctx.meta or {}) if ctx else {}
+
+
+def seconds_to_wait(views: ViewContext, ctx: RequestContext | None, default: float) -> float:
+    seconds = _meta(ctx).get(META_WAIT, default)
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds >= 0:
+        raise JobError("invalid_arguments", f"_meta[{META_WAIT!r}] must be a number of seconds, 0 or more.")
+    return min(seconds, views.max_wait)

@@ -1,0 +1,273 @@
+"""The `job_*` tools: the path to a job that works in every host."""
+
+import inspect
+import re
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
+from pydantic import Field, ValidationError
+from pydantic_core import from_json
+
+from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.model.callers import Caller
+from mcp_jobs.model.encoding import dumps
+from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.states import Status
+from mcp_jobs.model.wire import Json, WireModel
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.files.resources import for_protocol, link_blocks, with_few_files
+from mcp_jobs.server.signature.labels import label_of
+from mcp_jobs.server.signature.schemas import INTEGER, OBJECT, STRING, or_error, record, snapshot_schema, without_true
+from mcp_jobs.server.signature.signature import describe_invalid
+from mcp_jobs.server.streams import notifications
+from mcp_jobs.server.tools import calls, notes, offers, replies, results, waiting_forms
+from mcp_jobs.server.view_context import ViewContext
+
+JOBS_PER_PAGE = 20  # under 11 kB: some hosts cut a longer answer
+EVENTS_PER_POLL = 500
+BYTES_PER_POLL = 512 * 1024
+
+Context = RequestContext | None
+Reply = CallToolResult | InputRequiredResult
+_OBJECTS: Json = {"type": "array", "items": OBJECT}
+
+
+class ControlTool(WireModel):
+    """A tool's arguments, and what it does with them. The docstring is its description."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    hints: ClassVar[Json] = {"readOnlyHint": True, "destructiveHint": False}
+    visibility: ClassVar[Json] = {}
+
+    @abstractmethod
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> Reply: ...
+
+    @classmethod
+    def output_schema(cls) -> Json:
+        return snapshot_schema()
+
+    @classmethod
+    def describe(cls) -> Tool:
+        schema = without_true(cls.model_json_schema())
+        return Tool(
+            name=cls.name,
+            title=cls.title,
+            description=" ".join(inspect.cleandoc(cls.__doc__ or "").split()),
+            input_schema={name: value for name, value in schema.items() if name not in ("title", "description")},
+            output_schema=or_error(cls.output_schema()),
+            annotations=ToolAnnotations.model_validate({"idempotentHint": True, "openWorldHint": False, **cls.hints}),
+            _meta={"openai/widgetAccessible": True, **cls.visibility},
+        )
+
+
+class JobWait(ControlTool):
+    """Wait for a background job that another tool started, and get its status, then its result. Answers as soon as the
+    job ends or asks a question. While it is still running, make the call given under `next`; never start the job
+    again. If this call times out, repeat it with seconds=4.
+    """
+
+    name, title = "job_wait", "Wait for a job"
+
+    job_id: str
+    seconds: float | None = Field(None, ge=0, description="The longest to wait. By default, as long as allowed.")
+    poll: int | None = Field(None, ge=0, le=2**53 - 1, description="Only counts the calls. Copy it from `next`.")
+    after: int = Field(0, ge=0, le=2**53 - 1, description="Leaves out older `partials`. Copy it from `next`.")
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> Reply:
+        job = await views.api.find(self.job_id, caller)
+        seconds = views.max_wait if self.seconds is None else min(self.seconds, views.max_wait)
+        until_settled = partial(calls.wait_for, views, ctx, seconds=seconds, poll=self.poll)
+        match await (waiting_forms.wait(views, ctx, job, until_settled) if ctx and seconds else until_settled(job)):
+            case InputRequiredResult() as form:
+                return form
+            case waiting_forms.Unshown(job, reason):
+                return replies.snapshot_reply(job, (self.poll or 0) + 1, notes=[reason])
+            case JobView() as settled:
+                job = settled
+        if job.status != "completed" or not results.fits_inline(job, calls.inline_limit(views, ctx)):
+            return await calls.status_reply(
+                views, ctx, job, (self.poll or 0) + 1, self.seconds or None, partials_after=self.after
+            )
+        api = views.api
+        inline = {"result": from_json(await api.result(job))}
+        return replies.snapshot_reply(job, 0, extra=inline, blocks=await results.content_blocks(api, job))
+
+
+class JobResult(ControlTool):
+    """Read the result of a completed job, a page at a time. The pages' `text`, joined, is the result's JSON."""
+
+    name, title = "job_result", "Read a job's result"
+
+    job_id: str
+    page: int = 1
+    partials: bool = Field(False, description="Read its partial results instead, in any state.")
+    until: int | None = Field(None, ge=0, le=2**53 - 1, description="Copy it from `next`.")
+
+    @classmethod
+    def output_schema(cls) -> Json:
+        return record({"jobId": STRING, "page": INTEGER, "pages": INTEGER, "text": STRING}, next=OBJECT)
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        job, api = await views.api.find(self.job_id, caller), views.api
+        if self.partials:
+            until = job.sequence if self.until is None else self.until  # so that all pages are of one moment
+            page = results.page_of(await views.partials.as_json(job, until), self.page, calls.inline_limit(views, ctx))
+            return self._page_reply(job, page, "partial results", partials=True, until=until)
+        if not job.ended:
+            hint = f"Do not start it again: {replies.instruction(replies.call_to('job_wait', jobId=job.id))}."
+            error = JobError("not_ready", "The job has no result yet.", hint)
+            return replies.error_reply(error, job, await notes.about(views, job))
+        if job.status != "completed":
+            return replies.failure_reply(job, notes.of_end(views, job))
+        page = await results.read_page(api, job, self.page, calls.inline_limit(views, ctx))
+        blocks = await results.content_blocks(api, job) if self.page == 1 else []
+        blocks += link_blocks(job.snapshot, blocks) if self.page == 1 else []
+        return self._page_reply(job, page, "result", blocks)
+
+    def _page_reply(
+        self, job: JobView, page: results.ResultPage, of: str, blocks: Sequence[Json] = (), **again: object
+    ) -> CallToolResult:
+        text, pages = page
+        data: Json = {"jobId": job.id, "page": self.page, "pages": pages, "text": text}
+        words = f"Page {self.page} of {pages} of the {of} of {job.id}."
+        if self.page < pages:
+            data["next"] = replies.call_to("job_result", jobId=job.id, page=self.page + 1, **again)
+            words += f" For more, {replies.instruction(data['next'])}."
+        return replies.tool_reply(f"{words}\n{text}", data, blocks)
+
+
+class JobCancel(ControlTool):
+    """Cancel a background job. Safe to repeat. A job that has already ended stays as it is."""
+
+    name, title = "job_cancel", "Cancel a job"
+    hints: ClassVar[Json] = {"readOnlyHint": False, "destructiveHint": True}
+
+    job_id: str
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        job = await views.api.cancel(await views.api.find(self.job_id, caller))
+        return await calls.status_reply(views, ctx, job, job.sequence)
+
+
+class JobAnswer(ControlTool):
+    """Answer the questions of a waiting job. Put them to the user first; do not make the answers up."""
+
+    name, title = "job_answer", "Answer a job's question"
+    hints: ClassVar[Json] = {"readOnlyHint": False, "destructiveHint": False}
+
+    job_id: str
+    answers: dict[str, dict[str, Any] | None] = Field(
+        description="For each question's key, an object that fits its schema, or null to decline."
+    )
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        job = await views.api.answer(await views.api.find(self.job_id, caller), self.answers, by_app=False)
+        return await calls.status_reply(views, ctx, job, job.sequence)
+
+
+class JobList(ControlTool):
+    """List this user's background jobs, newest first. Use it to find a job from an earlier conversation."""
+
+    name, title = "job_list", "List jobs"
+
+    status: Status | None = None
+    cursor: str | None = Field(None, description="The `nextCursor` of the page before.")
+
+    @classmethod
+    def output_schema(cls) -> Json:
+        return record({"jobs": _OBJECTS}, nextCursor=STRING)
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        jobs, more = await views.api.page(caller, self.status, self.cursor, JOBS_PER_PAGE)
+        data: Json = {"jobs": [await self._listed(views, job) for job in jobs], **more}
+        words = "Call job_wait with a jobId to follow that job or get its result." if jobs else "There are no jobs."
+        if caller.name is None:
+            words = "This server does not know who is calling, so it lists no jobs. A job can be reached by its jobId."
+        return replies.tool_reply(f"{words}\n{dumps(data)}", data)
+
+    @staticmethod
+    async def _listed(views: ViewContext, job: JobView) -> Json:
+        """Of a tool that is gone, nothing says any more which arguments were resolved."""
+        tool = views.tools.get(job.tool)
+        label = tool and label_of(tool.signature.from_caller(await views.api.arguments(job)))
+        return with_few_files(job.snapshot, 1) | ({"arguments": label} if label else {})
+
+
+class JobEvents(ControlTool):
+    """For widgets and programs: a job's events past the sequence number `after`, waiting up to `seconds` for one.
+    A model should call job_wait instead.
+    """
+
+    name, title = "job_events", "Read a job's events"
+    visibility: ClassVar[Json] = {"ui": {"visibility": ["app"]}, "openai/visibility": "private"}
+
+    job_id: str
+    after: int = Field(0, ge=0)
+    seconds: float = Field(0, ge=0)
+
+    @classmethod
+    def output_schema(cls) -> Json:
+        fields = {"snapshot": OBJECT, "events": _OBJECTS, "hasMore": {"type": "boolean"}, "resourceUpdates": _OBJECTS}
+        return record(
+            fields,
+            reads={"type": "array", "items": STRING},
+            partialTexts=OBJECT,
+            offers={"type": "array", "items": STRING},
+        )
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        seconds, api = min(self.seconds, views.max_wait), views.api
+        job = await views.api.wait(self.job_id, caller, seconds, lambda job: job.sequence > self.after)
+        reads = views.tools[job.tool].reads if job.tool in views.tools else ()
+        updates = [update for uri in reads if (update := await api.resource_update(job, uri))]
+        data: Json = {"snapshot": job.snapshot, "resourceUpdates": updates, **({"reads": [*reads]} if reads else {})}
+        can_steer = offers.is_steerable(views, job) and not job.ended
+        if offered := ["job_steer"] if can_steer else ["job_retry"] if offers.offers_retry(views, job) else []:
+            data["offers"] = offered
+        events = await self._events(views, job, BYTES_PER_POLL - len(dumps(data).encode()) - 1024)
+        data |= {"events": events, "hasMore": bool(events) and events[-1]["sequence"] < job.sequence}
+        if texts := {str(event["sequence"]): text for event in events if (text := _fragile_data(event))}:
+            data["partialTexts"] = texts
+        return replies.tool_reply(f"Job {job.id} is {job.status}. New events: {len(events)}.", data)
+
+    async def _events(self, views: ViewContext, job: JobView, room: int) -> list[Json]:
+        """None later than the snapshot, and always at least one, or a reader could not move on."""
+        events: list[Json] = []
+        after = self.after
+        while after < job.sequence and len(events) < EVENTS_PER_POLL:
+            bodies = await views.api.events(job, after, min(job.sequence - after, 50))
+            for body in bodies:
+                event = from_json(body)
+                room -= len(body.encode()) + 1 + len(dumps(_fragile_data(event) or "").encode())
+                if room < 0 and events:
+                    return events
+                events.append(event)
+            after = events[-1]["sequence"] if bodies else job.sequence
+        return events
+
+
+def _fragile_data(event: Json) -> str | None:
+    """A partial result's JSON, if a host in JavaScript would round its long integers or sort its numeric keys."""
+    text = dumps(event["data"]) if event["type"] == "job.partial" else ""
+    return text if re.search(r'(?<![\d."])\d{16}|"\d+":', text) else None
+
+
+CONTROL_TOOLS: dict[str, type[ControlTool]] = {tool.name: tool for tool in ControlTool.__subclasses__()}
+
+
+async def call_control_tool(views: ViewContext, ctx: Context, tool: type[ControlTool], arguments: Json) -> Reply:
+    with notifications.answering(ctx):
+        try:
+            return for_protocol(ctx, await tool.model_validate(arguments).run(views, ctx, views.owners.of(ctx)))
+        except ValidationError as error:
+            return replies.error_reply(invalid_arguments(describe_invalid(error)))
+        except JobError as error:
+            return replies.error_reply(error)
+
+
+def invalid_arguments(message: str) -> JobError:
+    return JobError("invalid_arguments", message, "Correct them, and call the tool again.")

@@ -1,0 +1,150 @@
+"""A job's questions as MCP's elicitation forms, and the replies as answers."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from mcp import MCPError
+from mcp.shared.message import ServerMessageMetadata
+from mcp.types import (
+    ClientCapabilities,
+    ElicitationCapability,
+    ElicitRequest,
+    ElicitRequestFormParams,
+    ElicitResult,
+    FormElicitationCapability,
+)
+
+from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.forms.check import meant, problems_with
+from mcp_jobs.model.forms.elicitation import requested_schema, values_in
+from mcp_jobs.model.forms.schema import filled_in, with_notes
+from mcp_jobs.model.questions import Dismissal
+from mcp_jobs.model.wire import Json
+from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.view_context import ViewContext, is_modern
+
+TRIES_PER_FORM = 3  # a program may give the same wrong answer for ever
+
+_FORMS = ClientCapabilities(elicitation=ElicitationCapability(form=FormElicitationCapability()))
+
+
+def open_keys(job: JobView) -> dict[str, str]:
+    """The keys of the questions that a caller may answer now, by their keys on the wire.
+
+    Clients answer a key only once, so a question that is asked again gets a new one.
+    """
+    return {
+        f"{key}#{times}" if (times := job.times_asked(key)) > 1 else key: key
+        for key, question in job.questions.items()
+        if question["by"] == "caller"
+    }
+
+
+def has_forms(ctx: RequestContext) -> bool:
+    return ctx.session.check_client_capability(_FORMS)
+
+
+def forms_for(ctx: RequestContext, job: JobView) -> dict[str, Json]:
+    """The parameters of an `elicitation/create` for each question that this client can show, by wire key."""
+    if job.status != "waiting" or not has_forms(ctx):
+        return {}
+    asked = job.questions
+    return {
+        wire_key: {
+            "mode": "form",
+            "message": asked[key]["message"],
+            "requestedSchema": requested_schema(asked[key]["schema"]),
+        }
+        for wire_key, key in open_keys(job).items()
+    }
+
+
+def in_place_key(ctx: RequestContext | None, job: JobView) -> str | None:
+    """The wire key of a question from `Context.elicit`, if `job_wait` can put it to this client as a form."""
+    if (
+        ctx is None
+        or job.cancel_requested
+        or not has_forms(ctx)
+        or not (is_modern(ctx) or ctx.session.can_send_request)
+    ):
+        return None
+    return next((wire_key for wire_key, key in open_keys(job).items() if job.questions[key].get("in_place")), None)
+
+
+def answer_in(job: JobView, wire_key: str, reply: object) -> object:
+    """A dismissed form declines too: no client shows it a second time."""
+    match reply:
+        case {"action": "accept", "content": dict(content)}:
+            return values_in(content, _schema(job, wire_key))
+        case {"action": "accept", **rest}:
+            return {} if rest.get("content") is None else rest["content"]
+        case {"action": "cancel"} if job.questions[open_keys(job)[wire_key]].get("in_place"):
+            return Dismissal.DISMISSED
+        case {"action": "decline" | "cancel"}:
+            return None
+    message = f"The reply to {wire_key!r} needs an `action`: accept, decline or cancel."
+    raise JobError("invalid_arguments", message, "The job is still waiting. Answer again.")
+
+
+def once_more(job: JobView, wire_key: str, sent: object) -> Json:
+    """The `requestedSchema` after a wrong answer: filled in with that, and with the reason at each wrong field."""
+    schema = _schema(job, wire_key)
+    values = meant(sent, schema) if isinstance(sent, dict) else {}
+    return requested_schema(with_notes(filled_in(schema, values), problems=problems_with(values, schema)))
+
+
+def _schema(job: JobView, wire_key: str) -> Json:
+    return job.questions[open_keys(job)[wire_key]]["schema"]
+
+
+async def show_until(
+    moved_on: Coroutine[Any, Any, JobView],
+    views: ViewContext,
+    ctx: RequestContext,
+    job: JobView,
+    wire_key: str | None,
+    meta: Json,
+) -> JobView:
+    """In the 2025 era, where a server may send requests. A form that is settled elsewhere is withdrawn."""
+    moved = asyncio.create_task(moved_on)
+    asking = asyncio.create_task(_put_to_client(views, ctx, job, wire_key, meta))
+    try:
+        await asyncio.wait([moved, asking], return_when=asyncio.FIRST_COMPLETED)
+        if asking.done():
+            asking.result()
+        return await moved
+    finally:
+        moved.cancel()
+        asking.cancel()
+
+
+async def _put_to_client(
+    views: ViewContext, ctx: RequestContext, job: JobView, wire_key: str | None, meta: Json
+) -> None:
+    if wire_key is None:
+        return
+    key, form = open_keys(job)[wire_key], forms_for(ctx, job)[wire_key]
+    # A JSON response has no room for a request, which then goes on the connection's own stream.
+    route = ServerMessageMetadata(related_request_id=ctx.request_id) if ctx.session.can_send_request else None
+    message = form["message"]
+    for tries_left in reversed(range(TRIES_PER_FORM)):
+        params = ElicitRequestFormParams.model_validate(form | {"_meta": meta})
+        try:
+            reply = await ctx.session.send_request(ElicitRequest(params=params), ElicitResult, metadata=route)
+        except (MCPError, ValueError) as error:
+            problem = f"The client did not answer the question {key!r}."
+            raise JobError("unanswered", problem, "The job is still waiting. Ask again, or use job_answer.") from error
+        values = answer_in(job, wire_key, reply.model_dump())
+        try:
+            await views.api.answer(job, {key: values}, by_app=False)
+        except JobError as error:
+            if error.code != "invalid_arguments" or not tries_left:
+                raise
+            form |= {
+                "message": f"{message} ({error.message})",
+                "requestedSchema": once_more(job, wire_key, values),
+            }
+        else:
+            return

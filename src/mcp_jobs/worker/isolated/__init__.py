@@ -1,0 +1,1 @@
+"""`isolated=True`: an attempt in a process of its own."""

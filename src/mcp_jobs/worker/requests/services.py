@@ -1,0 +1,26 @@
+"""What the worker's side has at hand when it serves a handler's request."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from mcp_jobs.ledger.ledger import Ledger
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.worker.settings import WorkerSettings
+from mcp_jobs.worker.throttles import Throttles
+from mcp_jobs.worker.waiter import Waiter
+from mcp_jobs.worker.writer import AttemptWriter
+
+
+@dataclass(slots=True)
+class Run:
+    claim: JobRow
+    ledger: Ledger
+    settings: WorkerSettings
+    writer: AttemptWriter
+    changed: Waiter
+    """Woken when the job's row may have changed."""
+    throttles: Throttles
+    unattended: asyncio.Event
+    """Set once the app of a stdio server has left, so that nobody will answer a question."""
+    asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    given_up: set[int] = field(default_factory=set)

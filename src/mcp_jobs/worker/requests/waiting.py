@@ -1,0 +1,63 @@
+"""The worker's side of a run's waits: it fixes their times, and looks whether they have come."""
+
+import asyncio
+from functools import partial
+
+from mcp_jobs.handler.waits.requests import Begin, Look, Message, PassOver, Remember, Seen, Throttle, Watch
+from mcp_jobs.ledger import messages, waits
+from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.model.waits import Begun
+from mcp_jobs.worker.requests.children import ends_of
+from mcp_jobs.worker.requests.services import Run
+
+WATCH_EVERY = 1.0  # in case a wake-up is lost
+
+
+async def begin(request: Begin, run: Run) -> Begun:
+    """Without waiting for the disk: whatever the run writes next comes after it."""
+    now = run.ledger.now()
+    begun = Begun(now, until=now + request.seconds if request.at is None else request.at)
+    run.writer.store_payloads(waits.to_payloads(request.id, begun))
+    return begun
+
+
+async def remember(request: Remember, run: Run) -> None:
+    await asyncio.wrap_future(run.writer.store_payloads(waits.to_payloads(request.id, request.begun)))
+
+
+async def look(request: Look, run: Run) -> Seen:
+    """The row comes first. So whatever the later reads miss has raised the count of signals past the one seen."""
+    ledger = run.ledger
+    now, row = ledger.now(), await _own_row(run)
+    found = await messages.next_unread(ledger.database, row, request.messages) if request.messages else {}
+    handler = run.settings.handlers[row.tool]
+    is_safe_to_linger = handler.timeout is None and handler.recover > 0  # else the time in its slot could fail it
+    return Seen(
+        now,
+        row.state.get("signals", 0),
+        row.state.get("answers", {}),
+        {key: Message(*message) for key, message in found.items()},
+        await ends_of(request, row, run),
+        may_linger=request.would_linger and is_safe_to_linger and not await ledger.any_queued(),
+    )
+
+
+async def watch(request: Watch, run: Run) -> None:
+    while (await _own_row(run)).state.get("signals", 0) == request.signals:
+        await run.changed.wait(WATCH_EVERY)
+
+
+async def pass_over(request: PassOver, run: Run) -> None:
+    await run.ledger.transact(partial(messages.pass_over, run.claim, request.key, request.position))
+
+
+async def throttle(request: Throttle, run: Run) -> None:
+    await run.throttles.pass_through(request)
+
+
+async def _own_row(run: Run) -> JobRow:
+    if (row := await run.ledger.job(run.claim.id)) is None:
+        raise lifecycle.Fenced(run.claim.id)
+    lifecycle.check_fence(row, run.claim.fence)
+    return row

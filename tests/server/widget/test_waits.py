@@ -1,0 +1,50 @@
+"""What the built-in widget shows of a job that waits."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.async_api import expect
+
+from tests.server.widget.harness import PUPPET, Server, open_chat
+
+
+@pytest.fixture(scope="module")
+async def server(tmp_path_factory):
+    async with Server(tmp_path_factory.mktemp("puppet"), *PUPPET, "{port}", 600) as server:
+        yield server
+
+
+@pytest.mark.slow
+async def test_a_parents_children_are_a_count(chat, gate):
+    children = [[["return", 1]]] * 2 + [[["gate", str(gate)], ["return", 2]]]
+    await chat.start("play", script=[["progress", 10, "Reviewing files"], ["map", children]])
+
+    await chat.shows("Reviewing files 2 of 3 done", "70%")
+    await chat.check_looks("children")
+    gate.touch()
+    await chat.shows("Completed", "1, 1, 2")
+
+
+@pytest.mark.slow
+async def test_a_sleeper_says_when_it_wakes_in_the_devices_zone(browser, server):
+    until = datetime.now(UTC) + timedelta(days=3, hours=2, minutes=30)
+    async with open_chat(browser, server, timezone_id="Asia/Kolkata", locale="en-GB") as chat:
+        await chat.start("play", script=[["progress", 40, "Trial period"], ["sleep", until.isoformat()]])
+
+        local = until.astimezone(ZoneInfo("Asia/Kolkata"))
+        await chat.shows("Paused · goes on", f"{local.day} {local:%b}", f"at {local:%H:%M}", "in 3 d 2 h")
+        await expect(chat.view.locator("body")).not_to_contain_text(re.compile(r"\dT\d\d:\d\d"))
+        await chat.check_looks("sleeping")
+        await chat.button("Cancel").click()
+        await chat.shows("Canceled")
+        await expect(chat.view.locator("body")).not_to_contain_text("goes on")
+
+
+@pytest.mark.slow
+async def test_a_job_that_waits_for_a_message_says_so(chat):
+    await chat.start("play", script=[["receive", "build"]])
+
+    await chat.shows("Waiting ·", "'build'")
+    await chat.check_looks("receiving")
