@@ -16,7 +16,7 @@ from mcp_jobs.fastmcp.requests import current_request, sdk_context
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import FileSlot
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import resources
+from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.files.resources import read_file
 from mcp_jobs.server.job_tool import JobTool
@@ -84,10 +84,10 @@ def resource_template(views: ViewContext, listed: types.ResourceTemplate) -> Res
 
 async def _read(views: ViewContext, template: str, job_id: str) -> ResourceResult:
     # FastMCP takes the first template that matches, and its `{jobId}` may have swallowed the end of another.
-    resource = resources.job_resource(views, template.replace("{jobId}", job_id))
-    resource = resource or resources.JobResource(job_id, is_result=True)
+    resource = extension.job_resource(views, template.replace("{jobId}", job_id))
+    resource = resource or extension.JobResource(job_id, is_result=True)
     try:
-        read = await resources.read(views, views.owners.of(sdk_context(get_context())), template, resource)
+        read = await extension.read(views, views.owners.of(sdk_context(get_context())), template, resource)
     except JobError as error:  # FastMCP would log any other exception, with its traceback
         raise ResourceError(str(error), log_level=logging.DEBUG) from error
     [contents] = read.contents

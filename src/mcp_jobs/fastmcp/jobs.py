@@ -12,14 +12,14 @@ from mcp.server.apps import APP_MIME_TYPE
 from mcp.types import Icon, ToolAnnotations
 
 from mcp_jobs.core.jobs import Jobs
-from mcp_jobs.core.lifetime.registry import Model
+from mcp_jobs.core.lifetime.core import Model
 from mcp_jobs.fastmcp.components import ViewTool, control_tool, reply_to_call, resource_template
 from mcp_jobs.fastmcp.context import JobContext
 from mcp_jobs.fastmcp.requests import sdk_context
 from mcp_jobs.fastmcp.serving import Serving, lifespan_without_transport
 from mcp_jobs.fastmcp.signature import FastMCPSignature
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import resources
+from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import oauth_client
 from mcp_jobs.server.job_tool import JobOptions, job_tool, refuse_unknown
 from mcp_jobs.server.mount import Mount, ServerOptions
@@ -108,7 +108,7 @@ class AttachedJobs(Jobs):
 
     def _add_resources(self) -> None:
         """Those that the job tools so far need, once each."""
-        for listed in resources.templates(self._views):
+        for listed in extension.templates(self._views):
             if listed.uri_template not in self._resources:
                 self._resources.add(listed.uri_template)
                 self._mcp.add_template(resource_template(self._views, listed))

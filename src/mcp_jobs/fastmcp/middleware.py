@@ -12,7 +12,7 @@ from mcp_jobs.fastmcp.requests import Request, current_request, sdk_context
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import place_in
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import resources
+from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.streams.connections import connection_of, note_request
 from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
@@ -79,5 +79,5 @@ class ExceptJobs(Middleware):
                 context.message.name in ours for ours in (CONTROL_TOOLS, further_tools(self._views), self._views.tools)
             )
         if context.method == "resources/read" and _is_typed(context):
-            return bool(resources.job_resource(self._views, uri := str(context.message.uri)) or place_in(uri))
+            return bool(extension.job_resource(self._views, uri := str(context.message.uri)) or place_in(uri))
         return False

@@ -27,8 +27,7 @@ from mcp_jobs.server.extension import JobsExtension
 from mcp_jobs.server.files.links import files_route
 from mcp_jobs.server.http.callbacks import callback_route
 from mcp_jobs.server.http.sse import events_route
-from mcp_jobs.server.mount import Mount
-from mcp_jobs.server.stdout import divert_stdout
+from mcp_jobs.server.mount import Mount, divert_stdout
 from mcp_jobs.server.tasks.extension import TasksExtension
 from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.tools.further_tools import further_tools

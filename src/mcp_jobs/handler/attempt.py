@@ -8,6 +8,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
@@ -15,7 +16,6 @@ import anyio.to_thread
 
 from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.input import AttemptInput
-from mcp_jobs.handler.observer import UNOBSERVED, observed
 from mcp_jobs.handler.output.reporter import Reporter
 from mcp_jobs.handler.output.texts import Texts
 from mcp_jobs.handler.steering import Steering
@@ -26,7 +26,25 @@ from mcp_jobs.model.errors import JobCanceled
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.wire import Json
 
+LONGEST_NAME = 100
+UNOBSERVED = nullcontext()
+
+
 T = TypeVar("T")
+
+
+class StepObserver(Protocol):
+    """Lets the worker see each step begin and end, for its traces."""
+
+    def step(self, key: str) -> AbstractContextManager[None]: ...
+
+
+step_observer: ContextVar[StepObserver | None] = ContextVar("step_observer", default=None)
+
+
+def observed(key: str, redact: Callable[[str], str]) -> AbstractContextManager[None]:
+    observer = step_observer.get()
+    return observer.step(redact(key)[:LONGEST_NAME]) if observer else UNOBSERVED
 
 
 class Sink(Protocol):

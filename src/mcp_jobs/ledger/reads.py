@@ -1,15 +1,14 @@
 """The ledger's reading side. Each read is one statement, and sees only what is committed."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Hashable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger.batch import PART_SIZE
+from mcp_jobs.ledger.batch import PART_SIZE, Batch
 from mcp_jobs.ledger.database import Database, Row
-from mcp_jobs.ledger.recent import Recent
 from mcp_jobs.ledger.record.lanes import queued_kinds
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import EVERYONE_KEY, digest
@@ -17,6 +16,14 @@ from mcp_jobs.model.errors import not_found
 from mcp_jobs.model.feeds import EVENTS_PER_READ
 from mcp_jobs.model.states import STATUSES
 from mcp_jobs.model.wire import Json
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+JOBS_KEPT = 512
+LARGEST_PAYLOAD = 2048
+RESULT_PAYLOADS = ("result", "reply")
+
 
 LAST_NUMBER = 2**63 - 1
 
@@ -38,6 +45,37 @@ UPDATES = """
     WHERE server = $1 AND owner = $2 AND subject = ANY($3) AND position > $4 ORDER BY position + 0 LIMIT $5"""
 LATEST_UPDATE = """
     SELECT at, body FROM events WHERE server = $1 AND owner = $2 AND subject = $3 ORDER BY position DESC LIMIT 1"""
+
+
+class Recent:
+    """What this process has just committed, so that it need not read back what it wrote.
+
+    A completed job never changes for a caller, so its row and a small result are kept. The row of an unfinished job
+    is only a hint, because another process may have changed it.
+    """
+
+    def __init__(self) -> None:
+        self.completed: OrderedDict[str, JobRow] = OrderedDict()
+        self.unfinished: OrderedDict[str, JobRow] = OrderedDict()
+        self.results: OrderedDict[tuple[int, str], bytes] = OrderedDict()
+
+    def remember(self, batch: Batch) -> None:
+        for row in batch.changed.values():
+            if not row.ended:
+                _keep(self.unfinished, row.id, row, JOBS_KEPT)
+                continue
+            self.unfinished.pop(row.id, None)
+            if row.status == "completed":  # the others may still owe a cleanup, which changes the row
+                _keep(self.completed, row.id, row, JOBS_KEPT)
+        for place, data in batch.payloads.items():
+            if data and place[1] in RESULT_PAYLOADS and len(data) <= LARGEST_PAYLOAD:
+                _keep(self.results, place, data, JOBS_KEPT * len(RESULT_PAYLOADS))
+
+
+def _keep(recent: OrderedDict[K, V], key: K, value: V, most: int) -> None:
+    recent[key] = value
+    if len(recent) > most:
+        recent.popitem(last=False)
 
 
 @cache

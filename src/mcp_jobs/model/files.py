@@ -1,9 +1,10 @@
 """Files as plain data: their names and types, their places in the store, and the URIs that stand for those."""
 
+import binascii
 import mimetypes
 import re
 from typing import NamedTuple, NotRequired, TypedDict
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, unquote_to_bytes
 
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded
@@ -24,6 +25,9 @@ _TOKEN = r"[\w!#$&^.+-]{1,127}"
 _MIME_TYPE = re.compile(rf'{_TOKEN}/{_TOKEN}(; ?{_TOKEN}=({_TOKEN}|"[ !#-\[\]-~]{{0,127}}")){{0,4}}', re.ASCII)
 _PLACE = re.compile(r"/(files_[0-9a-f]{32})/(file_[a-z2-7]{26})/[^/]+")
 _PACKED = {"gzip": "application/gzip", "bzip2": "application/x-bzip2", "xz": "application/x-xz"}
+
+
+_FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
 
 
 class FileSlot(NamedTuple):
@@ -132,3 +136,30 @@ def too_large(limit: int) -> JobError:
 
 def too_many() -> JobError:
     return JobError("limit_exceeded", f"A job can have {MOST_FILES:,} files at most.", "Put them in one archive.")
+
+
+class Inline(NamedTuple):
+    data: bytes
+    name: str
+    mime_type: str
+
+
+def is_data_uri(text: str) -> bool:
+    return text[:5].lower() == "data:"
+
+
+def read_data_uri(uri: str) -> Inline:
+    """Raises `ValueError`, in words for the caller. The name and the type are as they were sent, or empty."""
+    head, comma, body = uri[5:].partition(",")
+    if not comma:
+        raise ValueError("A data: URI needs a comma before its content, as in data:text/csv;base64,YSxi")
+    mime_type, *parameters = (part.strip() for part in head.split(";"))
+    named = {name.lower(): unquote(value) for name, _, value in (each.partition("=") for each in parameters)}
+    data = unquote_to_bytes(body)
+    if "base64" in named:
+        digits = b"".join(data.split()).rstrip(b"=").translate(_FROM_URL_SAFE)
+        try:
+            data = binascii.a2b_base64(digits + b"=" * (-len(digits) % 4), strict_mode=True)
+        except binascii.Error:
+            raise ValueError("The content of the data: URI is not base64, or has been cut short") from None
+    return Inline(data, named.get("name") or named.get("filename", ""), mime_type.lower())

@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
-from mcp_jobs.handler.definition.cron import Cron
+from mcp.types import CallToolResult
+from pydantic import PrivateAttr
+
 from mcp_jobs.handler.definition.exclusive import KeyTemplate
-from mcp_jobs.handler.definition.spec import Handler, checked_count, checked_seconds
+from mcp_jobs.handler.definition.spec import Cron, Handler, checked_count, checked_seconds
 from mcp_jobs.model.errors import Duration, JobError
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.signature.signature import ToolSignature
@@ -176,3 +178,29 @@ def _check(handler: Handler, fn: Callable[..., Any]) -> None:
         raise TypeError(f"{handler.name} is a generator. Return the result, and send early pieces with `job.partial`.")
     if handler.isolated and not getattr(fn, "__qualname__", "").isidentifier():
         raise TypeError(f"An isolated job's process must import its handler, so define {handler.name} at module level.")
+
+
+class Resolved(CallToolResult):
+    """Carries the resolved values back out through the SDK. Never sent."""
+
+    _values: dict[str, Any] = PrivateAttr()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self._values
+
+
+def stand_in(tool: JobTool) -> Callable[..., Any]:
+    signature = tool.signature
+
+    async def entry(**arguments: Any) -> CallToolResult:
+        resolved = Resolved(content=[])
+        resolved._values = {name: arguments[name] for name in signature.resolved}
+        return resolved
+
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in signature.parameters.values()]
+    entry.__name__, entry.__doc__ = tool.name, signature.fn.__doc__
+    entry.__signature__ = inspect.Signature(parameters, return_annotation=CallToolResult)  # type: ignore[attr-defined]
+    # The SDK looks for Resolve here, not in the signature.
+    entry.__annotations__ = {p.name: p.annotation for p in parameters if p.annotation is not p.empty}
+    return entry

@@ -3,6 +3,7 @@
 `JobServer` and the FastMCP adapter each own a `Mount`, and add only what their framework needs.
 """
 
+import sys
 from collections.abc import Awaitable, Callable, Container
 from typing import Any, TypedDict
 
@@ -24,11 +25,10 @@ from mcp_jobs.handler.secrets import MAKE_A_KEY, SecretKey
 from mcp_jobs.model.errors import Duration
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.callers.owners import OwnerRule, Owners, RequestContext
-from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, checked_exposed
+from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, Resolved, checked_exposed
 from mcp_jobs.server.tasks.creation import start_task, wants_task
 from mcp_jobs.server.tools.calls import call_job
 from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
-from mcp_jobs.server.tools.resolving import Resolved
 from mcp_jobs.server.tools.retrying import retry_of
 from mcp_jobs.server.view_context import ViewContext
 from mcp_jobs.server.widget.page import BUILT_IN_URI, widget_meta
@@ -150,3 +150,9 @@ class Mount:
         if task_request:
             return await start_task(self.views, task_request, tool, arguments, resolved)
         return await call_job(self.views, ctx, tool, arguments, resolved)
+
+
+def divert_stdout() -> None:
+    """The SDK diverts the descriptor only while it serves. A thread may print later, and a buffer be flushed."""
+    sys.stdout.flush()
+    sys.stdout = sys.stderr

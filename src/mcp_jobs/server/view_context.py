@@ -15,7 +15,7 @@ from mcp_jobs.core.api.messages import Messages
 from mcp_jobs.core.api.partials import Partials
 from mcp_jobs.core.api.retries import Retries
 from mcp_jobs.core.api.webhooks import Webhooks
-from mcp_jobs.core.lifetime.registry import Registry
+from mcp_jobs.core.lifetime.core import Registry
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.model.errors import JobError, LedgerError, in_words
 from mcp_jobs.server.callers.owners import Owners, RequestContext

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import META_IDEMPOTENCY_KEY, Json
-from mcp_jobs.server import resources
+from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.streams import notifications
@@ -212,7 +212,7 @@ class Proxy:
     async def _is_our_resource(self, uri: object) -> bool:
         if uri == BUILT_IN_URI:
             return self._catalog.settings.widget
-        found = resources.job_resource(self._views, uri) if isinstance(uri, str) else None
+        found = extension.job_resource(self._views, uri) if isinstance(uri, str) else None
         return found is not None and await self._has_job(found.job_id)
 
     async def _list_resources(self, ctx: RequestContext, call_next: CallNext) -> Json:

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
 from mcp_jobs import InputFile
-from mcp_jobs.model.data_uri import read_data_uri
-from mcp_jobs.model.files import is_mime_type, is_name, tamed_name
+from mcp_jobs.model.files import is_mime_type, is_name, read_data_uri, tamed_name
 from mcp_jobs.server.files.links import byte_range
 
 FILE = TypeAdapter(InputFile)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pydantic import SecretStr
 
 from mcp_jobs import BlockingJob, Job, JobError, JobsClient, Snooze
-from mcp_jobs.handler.output.text_stream import TextStream
+from mcp_jobs.handler.output.text_order import TextStream
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.events import method_of
 from mcp_jobs.testing import harness

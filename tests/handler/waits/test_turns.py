@@ -8,7 +8,7 @@ import pytest
 from pydantic import BaseModel, SecretStr
 
 from mcp_jobs import Job
-from mcp_jobs.handler.definition.cron import Cron
+from mcp_jobs.handler.definition.spec import Cron
 from tests.handler.waits.support import children_where, server_with, started, suspended
 from tests.support.app import Confirmation, add, lines, new_server, note, passed
 from tests.support.driving import refusal, runtime_of

@@ -8,7 +8,8 @@ import pytest
 from standardwebhooks import WebhookVerificationError
 
 from mcp_jobs import EVERYONE, Inbox
-from mcp_jobs.core.delivery import challenges, post, turn
+from mcp_jobs.core.api import webhooks as subscribing
+from mcp_jobs.core.delivery import post, turn
 from mcp_jobs.ledger.events import webhooks
 from mcp_jobs.ledger.retention import sweep
 from tests.server.events.receiver import Receiver, always, hang, new_secret
@@ -299,8 +300,8 @@ async def test_a_receiver_that_fails_the_challenge_is_not_subscribed(site, recei
 
 
 async def test_a_challenge_counts_for_its_owner_and_url_and_failed_ones_are_limited(site, receiver, monkeypatch):
-    monkeypatch.setattr(challenges, "BURST", 2)
-    monkeypatch.setattr(challenges, "SECONDS_EACH", 1024)
+    monkeypatch.setattr(subscribing, "BURST", 2)
+    monkeypatch.setattr(subscribing, "SECONDS_EACH", 1024)
     for caller, name in [(site.ada, "order.paid"), (site.ada, "job.failed"), (site.bob, "order.paid")]:
         await caller.subscribe(name, receiver.url)
     assert len(receiver.controls("verification")) == 2

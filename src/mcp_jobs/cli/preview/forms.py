@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pydantic_core import from_json, to_json
 
 from mcp_jobs.handler.definition.input_file import InputFile
-from mcp_jobs.model.data_uri import read_data_uri
 from mcp_jobs.model.errors import JobError, in_words
+from mcp_jobs.model.files import read_data_uri
 from mcp_jobs.model.forms.check import in_lines, meant, problems_with
 from mcp_jobs.model.forms.schema import as_typed, filled_in, flattened, is_flat
 from mcp_jobs.model.wire import Json

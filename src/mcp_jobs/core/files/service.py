@@ -4,19 +4,23 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from mcp_jobs.core.background import Background
 from mcp_jobs.core.files.intake import Intake
-from mcp_jobs.core.files.location import no_store, store_at
 from mcp_jobs.core.files.runs import RunFiles
 from mcp_jobs.core.files.shelf import Shelf
+from mcp_jobs.core.files.store import FolderStore, Store
 from mcp_jobs.core.options import Options
 from mcp_jobs.handler.files import Attach, FileRequest, FinishCopying
 from mcp_jobs.ledger import children, file_holds
 from mcp_jobs.ledger.batch import Batch
+from mcp_jobs.ledger.database import Database
+from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.model.errors import JobError
 
 logger = logging.getLogger("mcp_jobs")
 
@@ -106,3 +110,18 @@ def required(service: Files | None) -> Files:
     if service is None:
         raise no_store()
     return service
+
+
+def store_at(location: Path | str | None, database: Database) -> Store | None:
+    if isinstance(location, str):
+        from mcp_jobs.core.files.remote_store import RemoteStore
+
+        return RemoteStore(location)
+    if location is None and isinstance(database, SqliteDatabase):
+        location = Path(f"{database.name}.files")
+    return FolderStore(location) if location else None
+
+
+def no_store() -> JobError:
+    hint = "Its operator must set `files` or $MCP_JOBS_FILES to a folder or an fsspec URL that all replicas share."
+    return JobError("files_unavailable", "This server has a PostgreSQL ledger, and no place for files.", hint)

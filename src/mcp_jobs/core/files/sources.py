@@ -11,9 +11,8 @@ from mcp_jobs.core.files.transfer import Incoming, off_loop, pieces_of_bytes, pi
 from mcp_jobs.ledger import file_holds
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
-from mcp_jobs.model.data_uri import is_data_uri, read_data_uri
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import Source, is_link, name_in, place_in
+from mcp_jobs.model.files import Source, is_data_uri, is_link, name_in, place_in, read_data_uri
 
 
 def is_here(source: Source) -> bool:

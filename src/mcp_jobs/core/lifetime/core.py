@@ -14,6 +14,7 @@ which the worker command, Celery and the test harness use too. The rules:
 """
 
 import asyncio
+import re
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -21,11 +22,12 @@ from contextvars import Context, ContextVar
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
 from mcp_jobs.core.detach.outliving import exit_in_time
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime import signals
 from mcp_jobs.core.lifetime.cycle import DRAIN_POLL, Cycle, Lifespan, State, run_by, undisturbed
-from mcp_jobs.core.lifetime.registry import Registry
 from mcp_jobs.core.lifetime.role import Role, on_stdio
 from mcp_jobs.core.lifetime.runtime import Runtime
 from mcp_jobs.core.options import Options
@@ -34,6 +36,11 @@ from mcp_jobs.ledger.queue.processes import ProcessKind
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.worker import Worker
 from mcp_jobs.worker.writer import AttemptWriter
+
+Model = TypeVar("Model", bound=type[BaseModel])
+
+_EVENT_NAME = re.compile(r"(?!(job|system|resource)\.)[\w-]+(\.[\w-]+)*", re.ASCII)
+
 
 __all__ = ["Host", "Lifespan", "State"]
 
@@ -51,6 +58,31 @@ WAIT_IN_LIFESPAN = (
 
 
 _guest: ContextVar[object] = ContextVar("guest", default=None)
+
+
+class Registry:
+    """What an app has declared: its handlers, and its own events."""
+
+    def __init__(self) -> None:
+        self.handlers: dict[str, Handler] = {}
+        self.events: dict[str, type[BaseModel]] = {}
+
+    def declare_event(self, name: str) -> Callable[[Model], Model]:
+        if not isinstance(name, str) or not _EVENT_NAME.fullmatch(name) or len(name) > 128:
+            raise ValueError(
+                'An event is declared as @server.event("order.paid"): words joined by dots, and not under '
+                f"job., system. or resource., which are the library's. Got {name!r}."
+            )
+
+        def declare(model: Model) -> Model:
+            if not (isinstance(model, type) and issubclass(model, BaseModel)):
+                raise TypeError(f"The event {name!r} must be a pydantic model; got {model!r}.")
+            if name in self.events or model in self.events.values():
+                raise ValueError(f"{name!r} or {model.__name__} is declared already. Each event needs its own of both.")
+            self.events[name] = model
+            return model
+
+        return declare
 
 
 class Host:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from mcp_jobs.handler.definition.cron import Cron
-from mcp_jobs.handler.definition.spec import Handler
+from mcp_jobs.handler.definition.spec import Cron, Handler
 from mcp_jobs.ledger import schedules
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.ledger.schedules import Schedule

@@ -12,9 +12,8 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from mcp_jobs.handler.definition.input_file import FORMS, InputFile, as_sent, files_in, key_of
-from mcp_jobs.model.data_uri import is_data_uri
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import MOST_FILES, Source, is_link, place_in, tamed_name, too_many
+from mcp_jobs.model.files import MOST_FILES, Source, is_data_uri, is_link, place_in, tamed_name, too_many
 
 
 class NamedFiles(NamedTuple):

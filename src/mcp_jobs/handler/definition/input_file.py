@@ -13,9 +13,8 @@ from typing import Any, Self
 from pydantic import BaseModel
 from pydantic_core import PydanticCustomError, core_schema
 
-from mcp_jobs.model.data_uri import is_data_uri, read_data_uri
 from mcp_jobs.model.encoding import digest
-from mcp_jobs.model.files import Source, is_mime_type, name_in, tamed_name, type_by_name
+from mcp_jobs.model.files import Source, is_data_uri, is_mime_type, name_in, read_data_uri, tamed_name, type_by_name
 from mcp_jobs.model.wire import Json
 
 FORMS = "a public https:// link, a data: URI, or an upload with its `download_url`"

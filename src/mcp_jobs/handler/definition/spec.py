@@ -8,8 +8,10 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple, Protocol
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from mcp_jobs.handler.definition.cron import Cron
+from cronsim import CronSim, CronSimError
+
 from mcp_jobs.handler.definition.exclusive import KeyTemplate
 from mcp_jobs.handler.definition.file_arguments import NamedFiles
 from mcp_jobs.model.encoding import digest
@@ -17,6 +19,28 @@ from mcp_jobs.model.errors import Duration, JobError, to_seconds
 from mcp_jobs.model.policy import CLEANUP, HandlerPolicy
 from mcp_jobs.model.waits import LONGEST_SLEEP
 from mcp_jobs.model.wire import Json
+
+
+class Cron:
+    """The times of `cron="0 3 * * *", tz="Europe/Berlin"`."""
+
+    def __init__(self, expression: str, zone: str) -> None:
+        self.expression, self.zone = expression, zone
+        try:
+            self._zone = ZoneInfo(zone)
+        except (ZoneInfoNotFoundError, ValueError, TypeError, OSError):
+            raise ValueError(f'`tz` is the name of a time zone, such as "Europe/Berlin"; got {zone!r}.') from None
+        try:
+            self.after(time.time())
+        except (CronSimError, StopIteration, AttributeError) as error:
+            reason = error if isinstance(error, CronSimError) else "It names no time to come"
+            raise ValueError(
+                f'`cron` is minute, hour, day, month and weekday, such as "0 3 * * *"; got {expression!r}. {reason}.'
+            ) from None
+
+    def after(self, moment: float) -> float:
+        times = map(datetime.timestamp, CronSim(self.expression, datetime.fromtimestamp(moment, self._zone)))
+        return next(at for at in times if at > moment)  # in an hour that repeats, the first may be behind us
 
 
 class Arguments(NamedTuple):

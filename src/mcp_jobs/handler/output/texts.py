@@ -14,8 +14,7 @@ from pydantic_core import to_json
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.handler.output.reporter import ENVELOPE, Reporter
-from mcp_jobs.handler.output.text_order import Chain, OrderedText, Segment
-from mcp_jobs.handler.output.text_stream import TextStream
+from mcp_jobs.handler.output.text_order import Chain, OrderedText, Segment, TextStream
 from mcp_jobs.model.steps import Piece, Step
 from mcp_jobs.model.tracker import MAX_PARTIALS
 

@@ -17,7 +17,7 @@ from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, no_file, place_in
 from mcp_jobs.server.callers.owners import RequestContext
-from mcp_jobs.server.http_errors import refuse
+from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.view_context import is_without_http
 
 PATH = ROUTE + "/{folder}/{slot}/{name}"

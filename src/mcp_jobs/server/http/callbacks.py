@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from mcp_jobs.model.callbacks import ROUTE
 from mcp_jobs.model.errors import JobError, limit_exceeded
-from mcp_jobs.server.http_errors import refuse
+from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.view_context import ViewContext
 
 

@@ -15,7 +15,7 @@ from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, LedgerError
 from mcp_jobs.server.events.reading import stream_seconds
-from mcp_jobs.server.http_errors import refuse
+from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.streams.watch import HEARTBEAT, heartbeat
 from mcp_jobs.server.view_context import ViewContext
 

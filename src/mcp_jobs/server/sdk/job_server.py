@@ -19,25 +19,23 @@ from starlette.applications import Starlette
 
 from mcp_jobs.core.delivery.policy import WebhookPolicy
 from mcp_jobs.core.jobs import Jobs
-from mcp_jobs.core.lifetime.registry import Model
+from mcp_jobs.core.lifetime.core import Model
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY, GRACE, LEASE, RETENTION, Engine, Location
 from mcp_jobs.handler.limits import Limits
 from mcp_jobs.handler.secrets import SecretKey
 from mcp_jobs.model.errors import Duration, JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import resources
+from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import OwnerRule, RequestContext, oauth_client
 from mcp_jobs.server.events.extension import EventsExtension, events_middleware
 from mcp_jobs.server.extension import JobsExtension
 from mcp_jobs.server.files.links import files_route
 from mcp_jobs.server.http.callbacks import callback_route
+from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.http.sse import events_route
-from mcp_jobs.server.http_errors import refuse
-from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, job_tool, refuse_unknown
-from mcp_jobs.server.mount import MAX_WAIT, Mount, ServerOptions
-from mcp_jobs.server.sdk.require_lifespan import RequireLifespan
-from mcp_jobs.server.sdk.retry_middleware import retry_middleware
-from mcp_jobs.server.stdout import divert_stdout
+from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, job_tool, refuse_unknown, stand_in
+from mcp_jobs.server.mount import MAX_WAIT, Mount, ServerOptions, divert_stdout
+from mcp_jobs.server.sdk.middleware import RequireLifespan, retry_middleware
 from mcp_jobs.server.streams.notifications import logging_middleware
 from mcp_jobs.server.subscriptions.view import Subscriptions
 from mcp_jobs.server.tasks.creation import legacy_middleware
@@ -45,7 +43,6 @@ from mcp_jobs.server.tasks.extension import TasksExtension
 from mcp_jobs.server.tools import replies
 from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS, ControlTool, call_control_tool, invalid_arguments
 from mcp_jobs.server.tools.further_tools import FURTHER_TOOLS, further_tools
-from mcp_jobs.server.tools.resolving import stand_in
 from mcp_jobs.server.tools.retrying import CallTool, call_as_client
 from mcp_jobs.server.widget.page import BUILT_IN_URI, built_in_html
 
@@ -242,7 +239,7 @@ class JobServer(MCPServer[Any]):
         return [*own, *(tool.describe() for tool in (CONTROL_TOOLS | further_tools(self._views)).values())]
 
     async def list_resource_templates(self) -> list[ResourceTemplate]:
-        return [*await super().list_resource_templates(), *resources.templates(self._views)]
+        return [*await super().list_resource_templates(), *extension.templates(self._views)]
 
     async def call_tool(
         self, name: str, arguments: Json, context: Context[Any, Any] | None = None

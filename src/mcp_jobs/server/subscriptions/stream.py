@@ -14,7 +14,7 @@ from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError, LedgerError, limit_exceeded
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server import resources
+from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.tasks import handover, modern
 from mcp_jobs.server.view_context import ViewContext
@@ -60,7 +60,7 @@ class UpdateStream:
         """Raises `not_found` for a job's resource unless the job is the owner's."""
         api = self._views.api
         check_count(len(self._uris) + (uri not in self._uris))
-        if resource := resources.job_resource(self._views, uri):
+        if resource := extension.job_resource(self._views, uri):
             job = await api.find(resource.job_id, caller)
             self._jobs.setdefault(job.id, _Followed(job)).uris[uri] = resource.is_result
         await self._announcements.begin(caller)

@@ -15,7 +15,7 @@ from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.callers.owners import RequestContext
-from mcp_jobs.server.tasks import handover, legacy, legacy_result, modern, status
+from mcp_jobs.server.tasks import handover, legacy, modern, status
 from mcp_jobs.server.tools import notes
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error, is_modern
 
@@ -83,7 +83,7 @@ class TasksExtension(Extension):
 
     async def _result(self, ctx: RequestContext, params: TaskParams) -> Json:
         with as_protocol_error():
-            return await legacy_result.result(self._views, ctx, await self._find(ctx, params))
+            return await legacy.result(self._views, ctx, await self._find(ctx, params))
 
     async def _list(self, ctx: RequestContext, params: PaginatedRequestParams) -> Json:
         with as_protocol_error():

@@ -23,7 +23,7 @@ from mcp_jobs.server.signature.labels import label_of
 from mcp_jobs.server.signature.schemas import INTEGER, OBJECT, STRING, or_error, record, snapshot_schema, without_true
 from mcp_jobs.server.signature.signature import describe_invalid
 from mcp_jobs.server.streams import notifications
-from mcp_jobs.server.tools import calls, notes, offers, replies, results, waiting_forms
+from mcp_jobs.server.tools import calls, forms, notes, replies, results
 from mcp_jobs.server.view_context import ViewContext
 
 JOBS_PER_PAGE = 20  # under 11 kB: some hosts cut a longer answer
@@ -81,10 +81,10 @@ class JobWait(ControlTool):
         job = await views.api.find(self.job_id, caller)
         seconds = views.max_wait if self.seconds is None else min(self.seconds, views.max_wait)
         until_settled = partial(calls.wait_for, views, ctx, seconds=seconds, poll=self.poll)
-        match await (waiting_forms.wait(views, ctx, job, until_settled) if ctx and seconds else until_settled(job)):
+        match await (forms.wait(views, ctx, job, until_settled) if ctx and seconds else until_settled(job)):
             case InputRequiredResult() as form:
                 return form
-            case waiting_forms.Unshown(job, reason):
+            case forms.Unshown(job, reason):
                 return replies.snapshot_reply(job, (self.poll or 0) + 1, notes=[reason])
             case JobView() as settled:
                 job = settled
@@ -225,8 +225,8 @@ class JobEvents(ControlTool):
         reads = views.tools[job.tool].reads if job.tool in views.tools else ()
         updates = [update for uri in reads if (update := await api.resource_update(job, uri))]
         data: Json = {"snapshot": job.snapshot, "resourceUpdates": updates, **({"reads": [*reads]} if reads else {})}
-        can_steer = offers.is_steerable(views, job) and not job.ended
-        if offered := ["job_steer"] if can_steer else ["job_retry"] if offers.offers_retry(views, job) else []:
+        can_steer = notes.is_steerable(views, job) and not job.ended
+        if offered := ["job_steer"] if can_steer else ["job_retry"] if notes.offers_retry(views, job) else []:
             data["offers"] = offered
         events = await self._events(views, job, BYTES_PER_POLL - len(dumps(data).encode()) - 1024)
         data |= {"events": events, "hasMore": bool(events) and events[-1]["sequence"] < job.sequence}

@@ -1,8 +1,8 @@
 """A job's questions as MCP's elicitation forms, and the replies as answers."""
 
 import asyncio
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, NamedTuple
 
 from mcp import MCPError
 from mcp.shared.message import ServerMessageMetadata
@@ -13,6 +13,7 @@ from mcp.types import (
     ElicitRequestFormParams,
     ElicitResult,
     FormElicitationCapability,
+    InputRequiredResult,
 )
 
 from mcp_jobs.core.api.job_view import JobView
@@ -28,6 +29,9 @@ from mcp_jobs.server.view_context import ViewContext, is_modern
 TRIES_PER_FORM = 3  # a program may give the same wrong answer for ever
 
 _FORMS = ClientCapabilities(elicitation=ElicitationCapability(form=FormElicitationCapability()))
+
+
+FORMS_IN_A_ROW = 5  # clients give a request only so many rounds
 
 
 def open_keys(job: JobView) -> dict[str, str]:
@@ -148,3 +152,46 @@ async def _put_to_client(
             }
         else:
             return
+
+
+class Unshown(NamedTuple):
+    """The client could not answer the form, so the model must ask."""
+
+    job: JobView
+    reason: str
+
+
+async def wait(
+    views: ViewContext, ctx: RequestContext, job: JobView, until_settled: Callable[[JobView], Awaitable[JobView]]
+) -> JobView | Unshown | InputRequiredResult:
+    try:
+        if is_modern(ctx):
+            return await _in_rounds(views, ctx, job, until_settled)
+        job = await until_settled(job)
+        while (wire_key := in_place_key(ctx, job)) and not views.api.stopping.is_set():
+            job = await until_settled(await _show(views, ctx, job, wire_key))
+    except JobError as error:
+        if error.code not in ("unanswered", "invalid_arguments"):
+            raise
+        return Unshown(await views.api.refresh(job), error.message)
+    return job
+
+
+async def _in_rounds(
+    views: ViewContext, ctx: RequestContext, job: JobView, until_settled: Callable[[JobView], Awaitable[JobView]]
+) -> JobView | InputRequiredResult:
+    """The client repeats the call with its reply. The question's key is all the state that this takes."""
+    replies, keys = (ctx.params or {}).get("inputResponses") or {}, open_keys(job)
+    if answers := {keys[key]: answer_in(job, key, reply) for key, reply in replies.items() if key in keys}:
+        job = await views.api.answer(job, answers, by_app=False)
+    job = await until_settled(job)
+    if (wire_key := in_place_key(ctx, job)) is None or (replies and job.asked_in_place % FORMS_IN_A_ROW == 1):
+        return job
+    request = {"method": "elicitation/create", "params": forms_for(ctx, job)[wire_key]}
+    return InputRequiredResult.model_validate({"inputRequests": {wire_key: request}})
+
+
+async def _show(views: ViewContext, ctx: RequestContext, job: JobView, wire_key: str) -> JobView:
+    """The job once the question is settled."""
+    settled = views.api.wait(job.id, job.viewer, None, lambda job: in_place_key(ctx, job) != wire_key)
+    return await show_until(settled, views, ctx, job, wire_key, {})

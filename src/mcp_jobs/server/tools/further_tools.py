@@ -9,7 +9,7 @@ from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.streams import notifications
-from mcp_jobs.server.tools import calls, notes, offers, retrying
+from mcp_jobs.server.tools import calls, notes, retrying
 from mcp_jobs.server.tools.control_tools import Context, ControlTool
 from mcp_jobs.server.view_context import ViewContext, is_without_http
 
@@ -26,7 +26,7 @@ class JobRetry(ControlTool):
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         job, without_http = await views.api.find(self.job_id, caller), is_without_http(ctx)
-        if error := offers.retry_refusal(views, job) or views.retries.refusal_from_here(job, on_stdio=without_http):
+        if error := notes.retry_refusal(views, job) or views.retries.refusal_from_here(job, on_stdio=without_http):
             raise error
         job = await retrying.retry(views, job)
         if ctx and views.push:
@@ -45,7 +45,7 @@ class JobSteer(ControlTool):
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         job = await views.api.find(self.job_id, caller)
-        if not offers.is_steerable(views, job):
+        if not notes.is_steerable(views, job):
             hint = "To change course, cancel it and call the tool again."
             raise JobError("invalid_arguments", f"A job of {job.tool} cannot be steered.", hint)
         await views.messages.steer(job, self.message)

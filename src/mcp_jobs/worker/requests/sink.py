@@ -16,14 +16,14 @@ from mcp_jobs.ledger.record.lifecycle import Fenced
 from mcp_jobs.model.errors import JobCanceled, LedgerError
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.wire import Json
-from mcp_jobs.worker.requests import children, in_place, steering, waiting
+from mcp_jobs.worker.requests import children, in_place, waiting
 from mcp_jobs.worker.requests.services import Run
 from mcp_jobs.worker.writer import RETRY_PAUSE
 
 # By the request's class. Each is run again after an outage of the ledger, so it must be safe to repeat.
 SERVED: Mapping[type, Callable[[Any, Run], Awaitable[Any]]] = {
     AskInPlace: in_place.ask,
-    ReadSteering: steering.read,
+    ReadSteering: waiting.read,
     GiveUp: in_place.give_up,
     ReadResource: in_place.read_resource,
     requests.Begin: waiting.begin,

@@ -1,8 +1,11 @@
-"""The worker's side of a run's waits: it fixes their times, and looks whether they have come."""
+"""The worker's side of a handler's waits and steering: it fixes their times, and looks for what has come."""
 
 import asyncio
 from functools import partial
 
+from pydantic_core import from_json
+
+from mcp_jobs.handler.steering import ReadSteering
 from mcp_jobs.handler.waits.requests import Begin, Look, Message, PassOver, Remember, Seen, Throttle, Watch
 from mcp_jobs.ledger import messages, waits
 from mcp_jobs.ledger.record import lifecycle
@@ -61,3 +64,10 @@ async def _own_row(run: Run) -> JobRow:
         raise lifecycle.Fenced(run.claim.id)
     lifecycle.check_fence(row, run.claim.fence)
     return row
+
+
+async def read(request: ReadSteering, run: Run) -> dict[int, str]:
+    kept = await messages.all_unread(run.ledger.database, run.claim, messages.STEERING)
+    if kept and min(kept) <= request.after:
+        await run.ledger.transact(partial(messages.pass_over_all, run.claim, messages.STEERING, request.after))
+    return {position: from_json(data) for position, data in kept.items() if position > request.after}

@@ -14,7 +14,7 @@ from opentelemetry import context, trace
 from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-from mcp_jobs.handler.observer import LONGEST_NAME, step_observer
+from mcp_jobs.handler.attempt import LONGEST_NAME, step_observer
 from mcp_jobs.ledger.record.changes import Start
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model import outcomes
