@@ -35,7 +35,7 @@ async def _finish_one(jobs):
 
 async def _claim(server):
     """The statements that choose a worker's next job. The write that follows them is the same as a start's."""
-    host = server.jobs._host
+    host = server.jobs._core
     claimant = Claimant("bench", "", 15, 1, {"logs": host.registry.handlers["logs"].policy})
     assert len(await host.runtime.ledger.transact(lambda tx: claimant.choose(tx, "scale"))) == 1
 

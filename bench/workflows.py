@@ -126,7 +126,7 @@ async def asleep(ledger, work, count):
         first = time.time() + 30 + QUIET
         await asyncio.gather(*(jobs.submit(work, {"until": first + SPREAD * n / count}) for n in range(count)))
         await asyncio.sleep(first - QUIET - 1 - time.time())
-        assert not await jobs.list(status="pending") and not jobs._host.runtime.worker.claimant.slots
+        assert not await jobs.list(status="pending") and not jobs._core.runtime.worker.claimant.slots
         before = time.process_time()
         await asyncio.sleep(QUIET)
         used = time.process_time() - before

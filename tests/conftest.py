@@ -82,7 +82,7 @@ def server(ledger):
 @pytest.fixture
 def endless_cancel(monkeypatch):
     """A canceled job ends only when its handler has stopped, and never because its time is up."""
-    monkeypatch.setattr("mcp_jobs.ledger.record.lifecycle.CANCEL_PATIENCE", 3600)
+    monkeypatch.setattr("mcp_jobs.ledger.record.lifecycle.TIME_TO_CANCEL", 3600)
 
 
 @pytest.fixture

@@ -138,7 +138,7 @@ class Harness:
 
     def __init__(self, jobs: Jobs, scripts: dict[str, _Script]) -> None:
         self._jobs = jobs
-        self._runtime = jobs._host.runtime
+        self._runtime = jobs._core.runtime
         self._scripts = scripts
         self._runtime.worker.throttles.pause = self.advance
 
@@ -208,7 +208,7 @@ class Harness:
 
     async def steer(self, job_id: str, message: str) -> None:
         """Send text for `job.messages`, as `job_steer` does."""
-        await Messages(self._jobs._host).steer(await self._jobs._find(job_id, EVERYONE), message)
+        await Messages(self._jobs._core).steer(await self._jobs._find(job_id, EVERYONE), message)
 
     async def retry(self, job_id: str) -> JobRecord:
         """As `mcp-jobs retry --keep-steps`, and `finish` the new job, for which the old one's `answers` hold."""
@@ -289,14 +289,14 @@ async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
     jobs = server if isinstance(server, Jobs) else getattr(server, "jobs", None)
     if not isinstance(jobs, Jobs):
         raise TypeError(f"`harness` takes a JobServer, or what mcp_jobs.fastmcp.attach returned; got {server!r}.")
-    host = jobs._host
-    if host.state is not State.CLOSED:
+    core = jobs._core
+    if core.state is not State.CLOSED:
         raise RuntimeError("This server already has a ledger open. Enter `harness` first, and one at a time.")
     scripts: dict[str, _Script] = {}
     with TemporaryDirectory(prefix="mcp-jobs-") as folder:
-        concurrency = host.options.concurrency or DEFAULT_CONCURRENCY
+        concurrency = core.options.concurrency or DEFAULT_CONCURRENCY
         options = replace(
-            host.options,
+            core.options,
             ledger=Path(folder, "ledger.db"),
             files=None,
             concurrency=concurrency,
@@ -304,7 +304,7 @@ async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
             lease=LEASE,
             grace=0,
         )
-        with host.under(options, partial(_CrashingWriter, scripts)):
+        with core.under(options, partial(_CrashingWriter, scripts)):
             async with jobs:
                 yield Harness(jobs, scripts)
 

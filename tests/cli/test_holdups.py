@@ -63,7 +63,7 @@ async def test_slots_in_use_leave_out_the_jobs_that_sleep(page, server, cli, gat
 
 
 async def test_canceled_threads_that_hold_the_slots_are_named(page, server, cli, monkeypatch):
-    monkeypatch.setattr(lifecycle, "CANCEL_PATIENCE", 0.1)
+    monkeypatch.setattr(lifecycle, "TIME_TO_CANCEL", 0.1)
     began, released = threading.Semaphore(0), threading.Event()
 
     @server.job()

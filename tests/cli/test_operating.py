@@ -168,7 +168,7 @@ async def test_cancel_stops_a_running_job_and_leaves_a_finished_one(server, cli,
 
 
 async def test_a_dead_workers_job_is_seen_and_canceled_with_no_server_running(ledger, cli, monkeypatch):
-    monkeypatch.setattr(lifecycle, "CANCEL_PATIENCE", 0.3)
+    monkeypatch.setattr(lifecycle, "TIME_TO_CANCEL", 0.3)
     server = shop(ledger, concurrency=0)
     async with server.jobs:
         held, queued = [(await server.jobs.submit("add", {"a": n, "b": 2})).job_id for n in range(2)]

@@ -82,7 +82,7 @@ async def test_a_job_runs_on_a_worker_inside_the_apps_lifespan(fleet):
 async def test_a_job_writes_elicits_and_is_steered(fleet):
     job_id = await fleet.start("interview")
     asking = await fleet.jobs.wait(job_id)
-    await Messages(fleet.jobs._host).steer(await fleet.jobs._find(job_id, "local"), "Be brief.")
+    await Messages(fleet.jobs._core).steer(await fleet.jobs._find(job_id, "local"), "Be brief.")
     await fleet.jobs.answer(job_id, {key: {"ok": True} for key in asking.questions})
     assert await fleet.result(job_id) == ["Be brief."]
     assert (

@@ -9,7 +9,7 @@ async def test_overlapping_requests_share_a_transaction_so_that_renewals_need_no
     server = new_server(ledger=ledger, concurrency=0)
     server.job()(add)
     async with server.jobs:
-        runtime = server.jobs._host.runtime
+        runtime = server.jobs._core.runtime
         jobs = await asyncio.gather(*(server.jobs.submit("add", {"a": n, "b": 1}) for n in range(30)))
         claim, transactions = runtime.ledger.claim, []
         monkeypatch.setattr(runtime.ledger, "claim", lambda claimant: transactions.append(claimant) or claim(claimant))
@@ -27,7 +27,7 @@ async def test_a_worker_that_is_stopping_claims_nothing(ledger):
     server = new_server(ledger=ledger, concurrency=0)
     server.job(recover=0)(add)
     async with server.jobs:
-        runtime = server.jobs._host.runtime
+        runtime = server.jobs._core.runtime
         job = await server.jobs.submit("add", {"a": 1, "b": 1})
         await runtime.begin_stop()
         assert await runtime.worker.claim_next("add") is None

@@ -49,7 +49,7 @@ async def test_a_batch_that_may_have_been_committed_is_not_run_again(book, monke
 
 
 async def test_a_record_that_the_database_refuses_fails_its_job_after_the_records_before_it(server, monkeypatch):
-    monkeypatch.setattr("mcp_jobs.worker.writer.REFUSAL_PATIENCE", 0)
+    monkeypatch.setattr("mcp_jobs.worker.writer.RETRY_REFUSED_FOR", 0)
 
     @server.job()
     async def talk(lines: list[str], job: Job) -> int:

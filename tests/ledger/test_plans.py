@@ -7,25 +7,14 @@ from contextlib import closing
 
 import pytest
 
-from mcp_jobs.ledger import (
-    batch,
-    children,
-    claims,
-    family,
-    file_holds,
-    files,
-    lanes,
-    lines,
-    locked_rows,
-    processes,
-    reads,
-    retention,
-    selection,
-)
+from mcp_jobs.ledger import batch, children, file_holds, files, reads, retention
 from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.ledger.drivers.postgres.link import Connector
 from mcp_jobs.ledger.drivers.postgres.names import qualify
 from mcp_jobs.ledger.drivers.sqlite.database import translate
+from mcp_jobs.ledger.events import selection
+from mcp_jobs.ledger.queue import claims, processes
+from mcp_jobs.ledger.record import family, lanes, lines, locked_rows
 from mcp_jobs.model.states import STATUSES
 from tests.ledger.support import claimant, complete, start
 

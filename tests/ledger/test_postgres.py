@@ -41,13 +41,13 @@ def no_polling(monkeypatch):
 
 @pytest.mark.slow
 async def test_a_job_outlives_any_outage_and_a_start_sits_out_only_a_short_one(gate, effects, monkeypatch):
-    monkeypatch.setattr(link, "PATIENCE", 60)  # so that a restart counts as a short outage
+    monkeypatch.setattr(link, "OUTAGE_WAIT", 60)  # so that a restart counts as a short outage
     with Postgres() as postgres:
         async with build(ledger=postgres.new_ledger()).jobs as jobs:
             job = await jobs.submit("gated", {"gate": str(gate), "effects": effects})
             await snapshot_where(jobs, job.job_id, lambda job: job.stage == "Waiting")
             with monkeypatch.context() as long_outage:
-                long_outage.setattr(link, "PATIENCE", 1)
+                long_outage.setattr(link, "OUTAGE_WAIT", 1)
                 await asyncio.to_thread(postgres.kill)
                 gate.touch()
                 with pytest.raises(LedgerError, match="cannot be reached") as refusal:
@@ -153,7 +153,7 @@ async def test_a_front_end_and_a_worker_wake_each_other(postgres, bouncer, route
     async with front, worker, asyncio.timeout(60):
         if route in ("direct", "pooler with listen"):
             for side in (front, worker):
-                await until(lambda side=side: side._host.runtime.ledger.database._signals._listening)
+                await until(lambda side=side: side._core.runtime.ledger.database._signals._listening)
         started = await asyncio.gather(*(front.submit("add", {"a": n, "b": 1}, key=str(n)) for n in range(40)))
         assert await asyncio.gather(*(front.result(job.job_id) for job in started)) == list(range(1, 41))
         job = await front.submit("gated", {"gate": str(gate)})
@@ -199,7 +199,7 @@ async def test_a_user_who_owns_only_the_schema_can_use_it_and_commits_stay_durab
     ],
 )
 async def test_a_bad_url_is_explained_without_its_password(connect, postgres, url, cause, caplog, monkeypatch):
-    monkeypatch.setattr(link, "PATIENCE", 0.5 if "CLOSED" in url else 30)
+    monkeypatch.setattr(link, "OUTAGE_WAIT", 0.5 if "CLOSED" in url else 30)
     caplog.set_level(logging.DEBUG)
     url = url.replace("HOST", f"127.0.0.1:{postgres.port}").replace("CLOSED", f"127.0.0.1:{free_port()}")
     with pytest.raises((LedgerError, ValueError), match=cause) as refusal:

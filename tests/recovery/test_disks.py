@@ -86,7 +86,7 @@ async def expire_all(server):
 
 @pytest.fixture(autouse=True)
 def little_patience(monkeypatch):
-    monkeypatch.setattr("mcp_jobs.worker.writer.REFUSAL_PATIENCE", 0)
+    monkeypatch.setattr("mcp_jobs.worker.writer.RETRY_REFUSED_FOR", 0)
     monkeypatch.setattr("mcp_jobs.core.lifetime.runtime.CHORE_INTERVAL", 0.05)
 
 
@@ -105,7 +105,7 @@ async def test_what_does_not_fit_fails_its_own_job_only(disk, large):
 
 
 async def test_a_result_waits_for_a_disk_that_is_full_for_a_moment(disk, monkeypatch, caplog):
-    monkeypatch.setattr("mcp_jobs.worker.writer.REFUSAL_PATIENCE", HOUR)
+    monkeypatch.setattr("mcp_jobs.worker.writer.RETRY_REFUSED_FOR", HOUR)
     monkeypatch.setattr("mcp_jobs.worker.writer.REFUSAL_PAUSE", 0.05)
     folder = disk(8)
     server = build(folder)

@@ -39,7 +39,7 @@ async def test_callbacks_keys_sleeps_files_and_schedules_go_on(old):
     transport = httpx2.ASGITransport(server.streamable_http_app())
     async with server.session_manager.run(), httpx2.AsyncClient(transport=transport) as http:
         assert (await http.get(old.link)).content == b"\0\xff"
-        ledger = jobs._host.runtime.ledger
+        ledger = jobs._core.runtime.ledger
         [url] = [data for data in (await ledger.payloads(await ledger.job(ids["holder"]))).values() if b"https" in data]
         assert (await jobs.get(ids["in line"])).status == "pending"
         assert (await http.post(json.loads(url.splitlines()[1]), json=2)).status_code == 202
@@ -47,7 +47,7 @@ async def test_callbacks_keys_sleeps_files_and_schedules_go_on(old):
         await snapshot_where(jobs, ids["in line"], lambda job: job.waiting_for == "message")
 
         skip_ahead(server, LONG)
-        await jobs._host.runtime.scheduler.tick()
+        await jobs._core.runtime.scheduler.tick()
         assert await jobs.result(ids["sleeper"]) == "kept"
         texts = [(event.offset, event.text) async for event in jobs.events(ids["sleeper"]) if event.type == "job.text"]
         assert texts == [(0, "Grüße, "), (7, "world")]

@@ -165,7 +165,7 @@ def test_the_defaults_are_those_of_the_manual():
     server.job()(add)
     tool = server._views.tools["add"]
     for mount in (server._mount, Mount("defaults", None)):
-        settings, service = mount.host.options, mount.views
+        settings, service = mount.core.options, mount.views
         assert (settings.concurrency, settings.lease, settings.grace, settings.retention) == (32, 15, 2, 7 * 86_400)
         assert (service.max_wait, service.push, settings.limits) == (25, True, Limits())
     assert (tool.wait, tool.handler.retries, tool.handler.recover, tool.handler.dedupe) == (2, 0, 3, True)

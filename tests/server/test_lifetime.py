@@ -72,7 +72,7 @@ async def test_an_entry_during_a_close_waits_and_gets_a_lifespan_of_its_own(app,
             return await run(jobs, "pool_is_open"), len(await jobs.list())
 
     leaving = asyncio.create_task(first())
-    await until(lambda: app.jobs._host.state is State.CLOSING)
+    await until(lambda: app.jobs._core.state is State.CLOSING)
     entering = asyncio.create_task(second())
     await asyncio.sleep(0)
     app.go.set()
@@ -112,7 +112,7 @@ async def test_a_lifespan_that_would_wait_for_ever_is_told_so(app):
     with pytest.raises(RuntimeError, match="until the lifespan has yielded"):
         async with app.jobs:
             pass
-    assert app.jobs._host.state is State.CLOSED
+    assert app.jobs._core.state is State.CLOSED
 
 
 async def test_whoever_outlasts_the_server_gets_a_live_lifespan(app):
@@ -149,7 +149,7 @@ async def test_the_opener_waits_for_a_user_on_another_loop(app):
     async def elsewhere():
         async with app.jobs:
             entered.set()
-            await until(lambda: app.jobs._host.state is State.CLOSING)
+            await until(lambda: app.jobs._core.state is State.CLOSING)
             async with app.jobs as jobs:
                 return await run(jobs, "pool_is_open")
 
@@ -204,7 +204,7 @@ async def test_a_write_that_a_view_sends_behind_the_close_is_refused_and_not_sto
     server.job()(add)
     async with server.jobs:
         job_id = (await server.jobs.submit("add", {"a": 1, "b": 2})).job_id
-        ledger = server.jobs._host.runtime.ledger
+        ledger = server.jobs._core.runtime.ledger
     for write in (ledger.update(job_id, print), ledger.transact(print)):
         with pytest.raises(JobError, match="nothing was written"):
             await write
@@ -228,4 +228,4 @@ async def test_a_cancelled_entry_leaves_it_closed(app):
     app.go.set()
     with suppress(asyncio.CancelledError):
         await entering
-    assert (app.jobs._host.state, app.pools) == (State.CLOSED, [{"open": False}])
+    assert (app.jobs._core.state, app.pools) == (State.CLOSED, [{"open": False}])

@@ -36,7 +36,7 @@ def types(events):
 
 
 def runtime_of(server):
-    return server.jobs._host.runtime
+    return server.jobs._core.runtime
 
 
 def skip_ahead(server, seconds):

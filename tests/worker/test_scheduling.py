@@ -184,7 +184,7 @@ async def test_a_run_is_freed_at_its_end_without_a_collection(server):
 
     @server.job()
     async def remembers(job: Job) -> None:
-        runs.append(weakref.ref(job._execution))
+        runs.append(weakref.ref(job._attempt))
 
     gc.disable()
     try:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from mcp_jobs.cli.loading import load_jobs
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY, Options
 from mcp_jobs.ledger.drivers.location import database_at
 from mcp_jobs.model.errors import LedgerError, in_words
@@ -21,17 +21,17 @@ def worker(
     ] = None,
 ) -> None:
     """Run a server's jobs from its ledger, beside front ends that have concurrency=0."""
-    host = load_jobs(target)._host
-    if host.options.engine:
+    core = load_jobs(target)._core
+    if core.options.engine:
         raise typer.BadParameter("This server's jobs run on its engine. Start `celery worker` instead.")
-    if not host.registry.handlers:
+    if not core.registry.handlers:
         raise typer.BadParameter(f"{target} has no job tools. Import the modules that declare them.")
-    options = replace(host.options, concurrency=concurrency or host.options.concurrency or DEFAULT_CONCURRENCY)
+    options = replace(core.options, concurrency=concurrency or core.options.concurrency or DEFAULT_CONCURRENCY)
     try:
         _check_location(options)
         gc.freeze()  # so that a full collection does not walk all that was imported
-        with host.under(options):
-            asyncio.run(_work(host))
+        with core.under(options):
+            asyncio.run(_work(core))
     except LedgerError as error:
         typer.echo(in_words(error), err=True)
         raise typer.Exit(1) from None
@@ -44,9 +44,9 @@ def _check_location(options: Options) -> None:
         raise typer.BadParameter(str(error)) from None
 
 
-async def _work(host: Host) -> None:
-    async with host.until_signal() as signalled:
-        tools, place = ", ".join(host.registry.handlers), host.runtime.ledger.database.name
-        typer.echo(f"Running {tools} from {place}, {host.options.concurrency} at once.", err=True)
+async def _work(core: Core) -> None:
+    async with core.until_signal() as signalled:
+        tools, place = ", ".join(core.registry.handlers), core.runtime.ledger.database.name
+        typer.echo(f"Running {tools} from {place}, {core.options.concurrency} at once.", err=True)
         await signalled.wait()
-        typer.echo(f"Stopping. Jobs still running after {host.options.grace:g} s go back to the queue.", err=True)
+        typer.echo(f"Stopping. Jobs still running after {core.options.grace:g} s go back to the queue.", err=True)

@@ -1,1 +1,1 @@
-"""The host, which opens and closes, and the operations that views may use. Knows nothing of MCP."""
+"""The core, which opens and closes, and the operations that views may use. Knows nothing of MCP."""

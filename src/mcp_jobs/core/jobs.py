@@ -14,7 +14,7 @@ from mcp_jobs.core.api.feeds import Feeds
 from mcp_jobs.core.api.job_api import JobApi
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.api.messages import Messages
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import checked_moment
 from mcp_jobs.handler.runner import job_owner
 from mcp_jobs.model.callers import EVERYONE, Caller, Everyone, Viewer
@@ -34,16 +34,16 @@ class Jobs:
     script, use `async with server.jobs:`. It enters the lifespan, opens the ledger and runs jobs.
     """
 
-    def __init__(self, host: Host, oauth_client: Callable[[], str]) -> None:
-        self._host = host
-        self._api = JobApi(host)
-        self._feeds = Feeds(host)
-        self._messages = Messages(host)
+    def __init__(self, core: Core, oauth_client: Callable[[], str]) -> None:
+        self._core = core
+        self._api = JobApi(core)
+        self._feeds = Feeds(core)
+        self._messages = Messages(core)
         self._oauth_client = oauth_client
         self._entries: list[tuple[asyncio.Task[Any], AbstractAsyncContextManager[None]]] = []
 
     async def __aenter__(self) -> Self:
-        task, entry = asyncio.current_task(), self._host.entered()
+        task, entry = asyncio.current_task(), self._core.entered()
         assert task
         await entry.__aenter__()
         self._entries.append((task, entry))
@@ -71,11 +71,11 @@ class Jobs:
         With `at`, it stays pending until then.
         """
         start = partial(self._api.start, at=None if at is None else checked_moment("at", at))
-        handlers = self._host.registry.handlers
+        handlers = self._core.registry.handlers
         if tool not in handlers:
             raise JobError("not_found", f"There is no job tool {tool!r}.", f"This server has: {', '.join(handlers)}.")
         prepared = handlers[tool].signature.prepare(dict(arguments or {}))
-        job = await self._host.call(start, handlers[tool], prepared, self._caller(owner), key)
+        job = await self._core.call(start, handlers[tool], prepared, self._caller(owner), key)
         return job.to_snapshot()
 
     async def get(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
@@ -85,17 +85,17 @@ class Jobs:
     async def wait(self, job_id: str, *, timeout: Duration | None = None, owner: Owner = EVERYONE) -> Snapshot:
         """The job once it ends or asks a question, or as it stands after `timeout`."""
         seconds = None if timeout is None else to_seconds(timeout)
-        job = await self._host.call(self._api.wait, job_id, self._viewer(owner), seconds, lambda job: job.settled)
+        job = await self._core.call(self._api.wait, job_id, self._viewer(owner), seconds, lambda job: job.settled)
         return job.to_snapshot()
 
     async def result(self, job_id: str, *, owner: Owner = EVERYONE) -> Any:
         """Wait for the job's end, and return its value as JSON data or raise its `JobError`."""
-        return from_json(await self._host.call(self._result, job_id, self._viewer(owner)))
+        return from_json(await self._core.call(self._result, job_id, self._viewer(owner)))
 
     async def events(self, job_id: str, after: int = 0, *, owner: Owner = EVERYONE) -> AsyncIterator[AnyJobEvent]:
         """Replay the job's events past sequence `after`, then follow it to its end."""
         job = await self._find(job_id, owner)
-        while bodies := await self._host.call(self._next_events, job, after):
+        while bodies := await self._core.call(self._next_events, job, after):
             for event in map(from_json, bodies):
                 yield parse_event(event)
                 if event["type"] in END_TYPES:
@@ -104,18 +104,18 @@ class Jobs:
 
     async def cancel(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
         """Cancel the job. Safe to repeat; one that has ended stays as it is."""
-        return (await self._host.call(self._api.cancel, await self._find(job_id, owner))).to_snapshot()
+        return (await self._core.call(self._api.cancel, await self._find(job_id, owner))).to_snapshot()
 
     async def answer(
         self, job_id: str, answers: Mapping[str, Mapping[str, Any] | BaseModel | None], *, owner: Owner = EVERYONE
     ) -> Snapshot:
         """Answer open questions by key, those with `by="app"` too. None declines."""
         job = await self._find(job_id, owner)
-        return (await self._host.call(lambda: self._api.answer(job, answers, by_app=True))).to_snapshot()
+        return (await self._core.call(lambda: self._api.answer(job, answers, by_app=True))).to_snapshot()
 
     async def send(self, job_id: str, key: str, data: object, *, owner: Owner = EVERYONE) -> None:
         """Send JSON data for the job's `receive(key, …)`, which may come later. It is on disk when this returns."""
-        await self._host.call(self._messages.send, await self._find(job_id, owner), key, data)
+        await self._core.call(self._messages.send, await self._find(job_id, owner), key, data)
 
     async def _next_events(self, job: JobView, after: int) -> list[str]:
         """Empty only once the job has ended."""
@@ -128,13 +128,13 @@ class Jobs:
         self, *, status: Status | None = None, before: str | None = None, limit: int = 100, owner: Owner = EVERYONE
     ) -> list[Snapshot]:
         """Jobs, newest first. For the next page, pass the last one's id as `before`."""
-        jobs = await self._host.call(self._api.newest, self._viewer(owner), status, before, max(limit, 0))
+        jobs = await self._core.call(self._api.newest, self._viewer(owner), status, before, max(limit, 0))
         return [job.to_snapshot() for job in jobs]
 
     async def publish(self, event: BaseModel, *, to: Owner, key: str | None = None) -> Event:
         """Publish an event declared with `@server.event`, once per `key` for as long as events are kept."""
         model = type(event)
-        name = next((name for name, known in self._host.registry.events.items() if known is model), None)
+        name = next((name for name, known in self._core.registry.events.items() if known is model), None)
         if name is None:
             raise TypeError(f'{model.__name__} is not an event of this server. Declare it with @server.event("name").')
         try:  # a model may have been built or changed without validation
@@ -150,7 +150,7 @@ class Jobs:
         return await self._publish("resource.updated", {"resourceId": uri, "changeType": change}, to, subject=uri)
 
     async def _find(self, job_id: str, owner: Owner) -> JobView:
-        return await self._host.call(self._api.find, job_id, self._viewer(owner))
+        return await self._core.call(self._api.find, job_id, self._viewer(owner))
 
     async def _result(self, job_id: str, viewer: Viewer) -> bytes:
         job = await self._api.wait(job_id, viewer, None, lambda job: job.ended)
@@ -163,7 +163,7 @@ class Jobs:
     async def _publish(
         self, name: str, fields: Json, to: Owner, *, key: str | None = None, subject: str | None = None
     ) -> Event:
-        published = await self._host.call(self._feeds.publish, name, fields, self._viewer(to), key, subject)
+        published = await self._core.call(self._feeds.publish, name, fields, self._viewer(to), key, subject)
         event: Event = parse_event(published)
         return event
 

@@ -46,7 +46,7 @@ class AttachedJobs(Jobs):
         self._mcp, self._mount, self._views = mcp, mount, mount.views
         self._serving = Serving(mcp, mount)
         self._resources: set[str] = set()
-        super().__init__(mount.host, oauth_client)
+        super().__init__(mount.core, oauth_client)
         for tool in CONTROL_TOOLS.values():
             mcp.add_tool(control_tool(mount.views, tool))
         self._add_resources()

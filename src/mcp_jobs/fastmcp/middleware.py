@@ -10,7 +10,7 @@ from pydantic import RootModel
 
 from mcp_jobs.fastmcp.requests import Request, current_request, sdk_context
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import place_in
+from mcp_jobs.model.files import slot_in
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import RequestContext
@@ -79,5 +79,5 @@ class ExceptJobs(Middleware):
                 context.message.name in ours for ours in (CONTROL_TOOLS, further_tools(self._views), self._views.tools)
             )
         if context.method == "resources/read" and _is_typed(context):
-            return bool(extension.job_resource(self._views, uri := str(context.message.uri)) or place_in(uri))
+            return bool(extension.job_resource(self._views, uri := str(context.message.uri)) or slot_in(uri))
         return False

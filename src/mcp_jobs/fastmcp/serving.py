@@ -21,7 +21,7 @@ from starlette.responses import Response
 from mcp_jobs.fastmcp.components import file_resource
 from mcp_jobs.fastmcp.further_tools import FurtherTools
 from mcp_jobs.fastmcp.middleware import ExceptJobs, JobsMiddleware
-from mcp_jobs.model.files import place_in
+from mcp_jobs.model.files import slot_in
 from mcp_jobs.server.events.extension import EventsExtension
 from mcp_jobs.server.extension import JobsExtension
 from mcp_jobs.server.files.links import files_route
@@ -66,7 +66,7 @@ class Serving(Provider):
     def __init__(self, mcp: FastMCP[Any], mount: Mount) -> None:
         super().__init__()
         views = mount.views
-        self._mcp, self._views, self._host = mcp, views, mount.host
+        self._mcp, self._views, self._core = mcp, views, mount.core
         # FastMCP has no public hook that runs before the app's lifespan, and that lifespan may submit jobs.
         self._app_lifespan = partial(mcp._lifespan, mcp)
         mcp._lifespan = self._lifespan_with_jobs
@@ -97,7 +97,7 @@ class Serving(Provider):
 
     async def _get_resource(self, uri: str, version: Any = None) -> Resource | None:
         """A file's URI is a path or a link, for which no template could be listed."""
-        return file_resource(self._views, uri, place) if (place := place_in(uri)) else None
+        return file_resource(self._views, uri, place) if (place := slot_in(uri)) else None
 
     def serves_tasks(self) -> bool:
         return self._tasks.is_served
@@ -117,7 +117,7 @@ class Serving(Provider):
             if isinstance(transform, BaseSearchTransform):  # a host calls only what is listed, and `next` names these
                 transform._always_visible.update(CONTROL_TOOLS, further_tools(views))
         yield
-        await self._host.outlive()  # here, as FastMCP ends its providers and `Shared` values before the lifespan
+        await self._core.outlive()  # here, as FastMCP ends its providers and `Shared` values before the lifespan
 
     @asynccontextmanager
     async def _lifespan_with_jobs(self, mcp: FastMCP[Any]) -> AsyncIterator[Any]:
@@ -126,7 +126,7 @@ class Serving(Provider):
         else:
             self._on_stdio, self._awaits_first_request = Context(mcp).transport == "stdio", True
             mcp.providers.sort(key=lambda provider: isinstance(provider, Serving))  # so that ours ends first
-            lifespan = self._host.serving(self._app_lifespan, stdio=self._on_stdio)
+            lifespan = self._core.serving(self._app_lifespan, stdio=self._on_stdio)
         async with lifespan as context:
             yield context
 
@@ -137,7 +137,7 @@ class Serving(Provider):
             if self._on_stdio:
                 divert_stdout()
             else:
-                self._host.take_signals_again()
+                self._core.take_signals_again()
 
     async def _refuse_orphaned_tasks(self) -> None:
         """FastMCP would take our Tasks for its own, and run such a tool as a plain one without a word."""
@@ -151,7 +151,7 @@ class Serving(Provider):
 
 @asynccontextmanager
 async def lifespan_without_transport(mcp: FastMCP[Any]) -> AsyncIterator[Any]:
-    """For `async with jobs:`. The host enters it, in a task of its own."""
+    """For `async with jobs:`. The core enters it, in a task of its own."""
     _entered_by_host.set(mcp)
     async with mcp.lifespan_context():
         yield Context(mcp).lifespan_context

@@ -65,7 +65,7 @@ def uncancellable_future() -> Future[Any]:
     return future
 
 
-class Execution:
+class AttemptState:
     def __init__(self, given: AttemptInput, sink: Sink, lifespan_context: Any = None) -> None:
         self.input = given
         self.lifespan_context = lifespan_context

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
-from mcp_jobs.handler.attempt import Execution, Sink
+from mcp_jobs.handler.attempt import AttemptState, Sink
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.handler.output.reporter import ENVELOPE
 from mcp_jobs.model.errors import JobCanceled, JobError
@@ -31,22 +31,22 @@ class ReadResource(NamedTuple):
 
 
 class ContextServices:
-    def __init__(self, execution: Execution, sink: Sink, *, is_blocking: bool) -> None:
-        self.job_id = execution.input.job_id
-        self.owner = execution.input.owner
-        self.lifespan_context = execution.lifespan_context
-        self._execution, self._sink, self._is_blocking = execution, sink, is_blocking
+    def __init__(self, attempt: AttemptState, sink: Sink, *, is_blocking: bool) -> None:
+        self.job_id = attempt.input.job_id
+        self.owner = attempt.input.owner
+        self.lifespan_context = attempt.lifespan_context
+        self._attempt, self._sink, self._is_blocking = attempt, sink, is_blocking
         self._tickets = itertools.count()
 
     def progress(self, done: float, total: float | None, message: str | None) -> None:
         self._checkpoint()
         if message is None and not total:  # there is no percentage to show
             message = f"{done:.12g} so far"
-        self._execution.reporter.progress(done, total, None, message, None)
+        self._attempt.reporter.progress(done, total, None, message, None)
 
     def log(self, level: str, data: object) -> None:
         text = data if isinstance(data, str) else to_json(data, fallback=str).decode()
-        self._execution.reporter.log(level, text)
+        self._attempt.reporter.log(level, text)
 
     async def elicit(self, message: str, schema: Json) -> tuple[str, Json | None]:
         """MCP's action, and the values if that is "accept"."""
@@ -58,12 +58,12 @@ class ContextServices:
                 raise JobError("invalid_question", f"The field {name!r} is a secret, which no form may ask for.", hint)
             if arms := field.get("items", {}).get("anyOf"):  # choices with titles, which a list in a form lacks
                 field["items"] = {"type": "string", "enum": [arm["const"] for arm in arms]}
-        asked = Asked(self._execution.reporter.redactor.text(message), form, "caller", ELICIT_TIMEOUT)
+        asked = Asked(self._attempt.reporter.redactor.text(message), form, "caller", ELICIT_TIMEOUT)
         size = len(to_json(asked)) + ENVELOPE
-        check_size(self._execution.input.limits, "event", size, "The question", "Ask less at once.")
+        check_size(self._attempt.input.limits, "event", size, "The question", "Ask less at once.")
         ticket = next(self._tickets)
         try:
-            with self._execution.working():
+            with self._attempt.working():
                 answer: Answer = await self._request(AskInPlace(ticket, asked))
         except asyncio.CancelledError:
             self._sink.request(GiveUp(ticket))
@@ -84,7 +84,7 @@ class ContextServices:
 
     def _checkpoint(self) -> None:
         """A `def` handler gets here through a task, which can carry a cancel to its thread but no `JobCanceled`."""
-        if self._is_blocking and self._execution.stopping:
+        if self._is_blocking and self._attempt.stopping:
             raise asyncio.CancelledError
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from mcp.types import ResourceLink
 
-from mcp_jobs.handler.attempt import Execution
+from mcp_jobs.handler.attempt import AttemptState
 from mcp_jobs.handler.definition.input_file import InputFile, as_sent, files_in, key_of, source_of
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.errors import JobError
@@ -71,35 +71,35 @@ class Lent(NamedTuple):
         return file
 
 
-async def attach(execution: Execution, source: Content, name: str | None, mime_type: str | None) -> ResourceLink:
-    if execution.input.is_cleanup:
+async def attach(attempt: AttemptState, source: Content, name: str | None, mime_type: str | None) -> ResourceLink:
+    if attempt.input.is_cleanup:
         raise _invalid("A cleanup cannot attach a file, as its job has ended.", "Attach it in the handler.")
-    with execution.working():
-        request = _attachment(source, name, mime_type, execution.reporter.redactor)
-        shown = await _answer_to(execution, replace(request, is_outdated=execution.steps.note_attachment(request.name)))
+    with attempt.working():
+        request = _attachment(source, name, mime_type, attempt.reporter.redactor)
+        shown = await _answer_to(attempt, replace(request, is_outdated=attempt.steps.note_attachment(request.name)))
     return ResourceLink.model_validate({"type": "resource_link", **shown})
 
 
-async def open_link(execution: Execution, link: Link) -> InputFile:
+async def open_link(attempt: AttemptState, link: Link) -> InputFile:
     try:
         source = source_of(as_sent(link) if isinstance(link, InputFile) else getattr(link, "uri", link))
     except ValueError:
         raise _invalid(f"`job.open` was given a {type(link).__name__}.", "Give what `job.attach` returned.") from None
-    with execution.working():
-        lent: Lent = await _answer_to(execution, OpenFile(source))
+    with attempt.working():
+        lent: Lent = await _answer_to(attempt, OpenFile(source))
     return lent.into(InputFile(lent.path))
 
 
-async def open_arguments(execution: Execution, keywords: Json) -> None:
+async def open_arguments(attempt: AttemptState, keywords: Json) -> None:
     """Bring each file among the arguments to this machine. One that a default or a validator made is there already."""
     for file in files_in(keywords):
         if file._path is None:
-            lent: Lent = await _answer_to(execution, OpenFile(file._source, key_of(file)))
+            lent: Lent = await _answer_to(attempt, OpenFile(file._source, key_of(file)))
             lent.into(file)
 
 
-def _answer_to(execution: Execution, request: Attach | OpenFile) -> Awaitable[Any]:
-    return asyncio.wrap_future(execution.request(request))
+def _answer_to(attempt: AttemptState, request: Attach | OpenFile) -> Awaitable[Any]:
+    return asyncio.wrap_future(attempt.request(request))
 
 
 def _attachment(source: Content, name: str | None, mime_type: str | None, redactor: Redactor) -> Attach:

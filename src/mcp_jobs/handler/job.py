@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, cast, overload
 from pydantic import BaseModel
 
 from mcp_jobs.handler import files
-from mcp_jobs.handler.attempt import Execution
+from mcp_jobs.handler.attempt import AttemptState
 from mcp_jobs.handler.definition.input_file import InputFile
 from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.files import Content, Link, ResourceLink
@@ -34,16 +34,16 @@ QUESTION_TIMEOUT = MESSAGE_TIMEOUT = timedelta(days=7)
 class _Reporting:
     """The part of a job that never waits."""
 
-    def __init__(self, execution: Execution) -> None:
-        self._execution = execution
-        self.id: str = execution.input.job_id
-        self.owner: str | None = execution.input.owner.name
+    def __init__(self, attempt: AttemptState) -> None:
+        self._attempt = attempt
+        self.id: str = attempt.input.job_id
+        self.owner: str | None = attempt.input.owner.name
         """Who started the job. None for an anonymous caller."""
-        self.attempt: int = execution.input.attempt
+        self.attempt: int = attempt.input.attempt
         """Counts every run of the handler, from 1."""
-        self.steps: Mapping[str, Any] = execution.steps
+        self.steps: Mapping[str, Any] = attempt.steps
         """The finished steps' values, as JSON data."""
-        self.lifespan_context: Any = execution.lifespan_context
+        self.lifespan_context: Any = attempt.lifespan_context
         """What the server's lifespan yielded. None in an isolated job."""
         self.summary: str | None = None
         """One line for people, carried by `job.completed`."""
@@ -51,8 +51,8 @@ class _Reporting:
     @property
     def cancel_requested(self) -> bool:
         """Whether this run should stop: it was canceled, timed out, or is going to another worker."""
-        if stopping := self._execution.stopping:
-            self._execution.saw_stop = True
+        if stopping := self._attempt.stopping:
+            self._attempt.saw_stop = True
         return stopping
 
     def progress(
@@ -68,37 +68,37 @@ class _Reporting:
 
         Without `done` the percentage stays, and without `stage` the stage. The ETA is estimated unless given.
         """
-        self._execution.checkpoint()
-        self._execution.reporter.progress(done, total, stage, message, None if eta is None else to_seconds(eta))
+        self._attempt.checkpoint()
+        self._attempt.reporter.progress(done, total, stage, message, None if eta is None else to_seconds(eta))
 
     def partial(self, key: str, data: object) -> None:
         """Show an early piece of the result. The same key replaces the piece."""
-        if not self._execution.texts.replace(key, data):
-            self._execution.reporter.partial(key, data)
+        if not self._attempt.texts.replace(key, data):
+            self._attempt.reporter.partial(key, data)
 
     def write(self, key: str, text: str) -> None:
         """Append to a partial result that is a string. Returns at once, and is cheap enough for each token.
 
         A re-run doubles nothing, and what finished steps wrote stays. A step that is tried again writes afresh.
         """
-        self._execution.checkpoint()
-        self._execution.texts.write(key, text)
+        self._attempt.checkpoint()
+        self._attempt.texts.write(key, text)
 
     def warn(self, message: str, *, code: str = "degraded") -> None:
         """Tell clients that something is amiss, though the job goes on."""
-        self._execution.reporter.say("system.warning", code=code, message=message)
+        self._attempt.reporter.say("system.warning", code=code, message=message)
 
     def log(self, message: str, *, level: LogLevel = "info") -> None:
         """Add a line to the job's log, which its owner can read."""
-        self._execution.reporter.log(level, message)
+        self._attempt.reporter.log(level, message)
 
     def step_key(self, key: str) -> str:
         """An idempotency key for an outside call, the same on every run and after an operator's retry."""
-        return digest(self._execution.input.origin, key)
+        return digest(self._attempt.input.origin, key)
 
     def callback_url(self, key: str) -> str:
         """A secret URL, the same on every run. JSON that is POSTed to it reaches `receive(key, …)`."""
-        given = self._execution.input
+        given = self._attempt.input
         if not isinstance(key, str):
             raise TypeError(f"A callback's key must be a string, not {type(key).__name__}.")
         if not (given.public_url and given.mailbox_secret):
@@ -115,7 +115,7 @@ class _Reporting:
         """
         if inspect.isawaitable(value := fn(*args)):
             return value
-        return self._execution.steps.save(key, codec, value, started_at).result()
+        return self._attempt.steps.save(key, codec, value, started_at).result()
 
 
 class Job(_Reporting):
@@ -130,20 +130,20 @@ class Job(_Reporting):
 
         Every run gets the stored value: equal where `fn` declares its return type, and else as JSON data.
         """
-        steps, codec = self._execution.steps, codec_of_return(key, fn)
-        with steps.using(key), self._execution.tracing(key):
+        steps, codec = self._attempt.steps, codec_of_return(key, fn)
+        with steps.using(key), self._attempt.tracing(key):
             if key not in steps:
-                await self._execution.in_task(self._run_step, key, fn, args, codec)
+                await self._attempt.in_task(self._run_step, key, fn, args, codec)
             return steps.read(key, codec)
 
     async def _run_step(self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], codec: Codec) -> None:
-        execution, started_at = self._execution, time.time()
+        attempt, started_at = self._attempt, time.time()
         if is_async(fn):
             pending = fn(*args)
         else:
-            pending = await execution.in_thread(self._run_plain_step, key, fn, args, codec, started_at)
+            pending = await attempt.in_thread(self._run_plain_step, key, fn, args, codec, started_at)
         if pending is not None:
-            await asyncio.wrap_future(execution.steps.save(key, codec, await pending, started_at))
+            await asyncio.wrap_future(attempt.steps.save(key, codec, await pending, started_at))
 
     async def ask(
         self,
@@ -168,14 +168,14 @@ class Job(_Reporting):
         timeout: Duration = QUESTION_TIMEOUT,
     ) -> dict[str, Any]:
         """Ask several questions at once, as `{key: (message, Model)}`, and return the answers by key."""
-        return await self._execution.waiting.ask(questions, by, timeout)
+        return await self._attempt.waiting.ask(questions, by, timeout)
 
     async def sleep(self, key: str, until: Duration | datetime) -> None:
         """Wait for some seconds, a `timedelta`, or until an aware `datetime`. The first call fixes the time.
 
         As with every wait, the job holds no worker meanwhile, and the handler then runs again from the top.
         """
-        await self._execution.waiting.sleep(key, until)
+        await self._attempt.waiting.sleep(key, until)
 
     @overload
     async def call(self, key: str, handler: Callable[..., Awaitable[T]], arguments: Named | None = None) -> T: ...
@@ -185,7 +185,7 @@ class Job(_Reporting):
     async def call(self, key: str, handler: str, arguments: Named | None = None) -> Any: ...
     async def call(self, key: str, handler: Callable[..., Any] | str, arguments: Named | None = None) -> Any:
         """Run a child job, once per key. Returns its result in the handler's return type, or raises its `JobError`."""
-        return await self._execution.waiting.call(key, handler, drained(arguments or {}))
+        return await self._attempt.waiting.call(key, handler, drained(arguments or {}))
 
     async def map(
         self,
@@ -205,8 +205,8 @@ class Job(_Reporting):
                 stands in a failed child's place.
             progress_to: The percentage that this job reaches when all are done.
         """
-        each = arguments_of_each(key, arguments, self._execution.input.limits)
-        return await self._execution.waiting.map(key, handler, each, concurrency, errors, progress_to)
+        each = arguments_of_each(key, arguments, self._attempt.input.limits)
+        return await self._attempt.waiting.map(key, handler, each, concurrency, errors, progress_to)
 
     @overload
     async def receive(self, key: str, model: type[T], *, timeout: Duration = MESSAGE_TIMEOUT) -> T: ...
@@ -217,23 +217,23 @@ class Job(_Reporting):
 
         After `timeout` it raises `JobError` with code `unanswered`.
         """
-        return await self._execution.waiting.receive(key, model, timeout)
+        return await self._attempt.waiting.receive(key, model, timeout)
 
     async def throttle(self, name: str, limit: int, per: Duration = 1) -> None:
         """Return once this call fits `limit` calls in `per` seconds, over all jobs and workers. Call it in a step."""
-        await self._execution.waiting.throttle(name, limit, per)
+        await self._attempt.waiting.throttle(name, limit, per)
 
     async def attach(self, source: Content, name: str | None = None, mime_type: str | None = None) -> ResourceLink:
         """Store a copy of a file, given as its path or its bytes, for the job's owner. The same name replaces it."""
-        return await files.attach(self._execution, source, name, mime_type)
+        return await files.attach(self._attempt, source, name, mime_type)
 
     async def open(self, link: Link) -> InputFile:
         """Bring a file of this job's family to this machine, by the link that `attach` returned."""
-        return await files.open_link(self._execution, link)
+        return await files.open_link(self._attempt, link)
 
     async def messages(self, key: str) -> list[str]:
         """The texts sent by `job_steer` that no earlier key has returned. It waits for none, and is a step."""
-        return await self._execution.in_task(self._execution.steering.messages, key)
+        return await self._attempt.in_task(self._attempt.steering.messages, key)
 
 
 class BlockingJob(_Reporting):
@@ -245,12 +245,12 @@ class BlockingJob(_Reporting):
     def step(self, key: str, fn: Callable[..., T], /, *args: Any) -> T: ...
     def step(self, key: str, fn: Callable[..., Any], /, *args: Any) -> Any:
         """As `Job.step`. An async `fn` runs on the server's event loop."""
-        self._execution.checkpoint()
-        self._execution.check_not_forked()
-        steps, codec, started_at = self._execution.steps, codec_of_return(key, fn), time.time()
-        with steps.using(key), self._execution.tracing(key):
+        self._attempt.checkpoint()
+        self._attempt.check_not_forked()
+        steps, codec, started_at = self._attempt.steps, codec_of_return(key, fn), time.time()
+        with steps.using(key), self._attempt.tracing(key):
             if key not in steps and (pending := self._run_plain_step(key, fn, args, codec, started_at)) is not None:
-                steps.save(key, codec, self._execution.await_from_thread(pending), started_at).result()
+                steps.save(key, codec, self._attempt.await_from_thread(pending), started_at).result()
             return steps.read(key, codec)
 
     def ask(
@@ -273,11 +273,11 @@ class BlockingJob(_Reporting):
         timeout: Duration = QUESTION_TIMEOUT,
     ) -> dict[str, Any]:
         """As `Job.ask_all`."""
-        return self._execution.wait_from_thread(lambda waiting: waiting.ask(questions, by, timeout))
+        return self._attempt.wait_from_thread(lambda waiting: waiting.ask(questions, by, timeout))
 
     def sleep(self, key: str, until: Duration | datetime) -> None:
         """As `Job.sleep`."""
-        self._execution.wait_from_thread(lambda waiting: waiting.sleep(key, until))
+        self._attempt.wait_from_thread(lambda waiting: waiting.sleep(key, until))
 
     @overload
     def call(self, key: str, handler: Callable[..., Awaitable[T]], arguments: Named | None = None) -> T: ...
@@ -288,7 +288,7 @@ class BlockingJob(_Reporting):
     def call(self, key: str, handler: Callable[..., Any] | str, arguments: Named | None = None) -> Any:
         """As `Job.call`."""
         given = drained(arguments or {})  # in this thread, as a generator may block, or take steps
-        return self._execution.wait_from_thread(lambda waiting: waiting.call(key, handler, given))
+        return self._attempt.wait_from_thread(lambda waiting: waiting.call(key, handler, given))
 
     def map(
         self,
@@ -301,9 +301,9 @@ class BlockingJob(_Reporting):
         progress_to: float | None = None,
     ) -> list[Any]:
         """As `Job.map`."""
-        each = arguments_of_each(key, arguments, self._execution.input.limits)
+        each = arguments_of_each(key, arguments, self._attempt.input.limits)
         options = concurrency, errors, progress_to
-        return self._execution.wait_from_thread(lambda waiting: waiting.map(key, handler, each, *options))
+        return self._attempt.wait_from_thread(lambda waiting: waiting.map(key, handler, each, *options))
 
     @overload
     def receive(self, key: str, model: type[T], *, timeout: Duration = MESSAGE_TIMEOUT) -> T: ...
@@ -311,26 +311,26 @@ class BlockingJob(_Reporting):
     def receive(self, key: str, model: object, *, timeout: Duration = MESSAGE_TIMEOUT) -> Any: ...
     def receive(self, key: str, model: object, *, timeout: Duration = MESSAGE_TIMEOUT) -> Any:
         """As `Job.receive`."""
-        return self._execution.wait_from_thread(lambda waiting: waiting.receive(key, model, timeout))
+        return self._attempt.wait_from_thread(lambda waiting: waiting.receive(key, model, timeout))
 
     def throttle(self, name: str, limit: int, per: Duration = 1) -> None:
         """As `Job.throttle`."""
-        self._execution.wait_from_thread(lambda waiting: waiting.throttle(name, limit, per))
+        self._attempt.wait_from_thread(lambda waiting: waiting.throttle(name, limit, per))
 
     def attach(self, source: Content, name: str | None = None, mime_type: str | None = None) -> ResourceLink:
         """As `Job.attach`."""
-        self._execution.checkpoint()
-        self._execution.check_not_forked()
-        return self._execution.await_from_thread(files.attach(self._execution, source, name, mime_type))
+        self._attempt.checkpoint()
+        self._attempt.check_not_forked()
+        return self._attempt.await_from_thread(files.attach(self._attempt, source, name, mime_type))
 
     def open(self, link: Link) -> InputFile:
         """As `Job.open`."""
-        self._execution.checkpoint()
-        self._execution.check_not_forked()
-        return self._execution.await_from_thread(files.open_link(self._execution, link))
+        self._attempt.checkpoint()
+        self._attempt.check_not_forked()
+        return self._attempt.await_from_thread(files.open_link(self._attempt, link))
 
     def messages(self, key: str) -> list[str]:
         """As `Job.messages`."""
-        self._execution.checkpoint()
-        self._execution.check_not_forked()
-        return self._execution.await_from_thread(self._execution.steering.messages(key))
+        self._attempt.checkpoint()
+        self._attempt.check_not_forked()
+        return self._attempt.await_from_thread(self._attempt.steering.messages(key))

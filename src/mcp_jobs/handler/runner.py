@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from mcp_jobs.handler import files
-from mcp_jobs.handler.attempt import Execution, Sink
+from mcp_jobs.handler.attempt import AttemptState, Sink
 from mcp_jobs.handler.context import ContextServices
 from mcp_jobs.handler.definition.spec import Signature, runs_on_loop
 from mcp_jobs.handler.input import AttemptInput
@@ -29,7 +29,7 @@ job_owner: ContextVar[Caller | None] = ContextVar("job_owner", default=None)
 """Inside a handler, its job's owner. `job.owner` is only the name, which an anonymous one lacks."""
 
 
-class Invocation:
+class Runner:
     def __init__(
         self,
         given: AttemptInput,
@@ -42,7 +42,7 @@ class Invocation:
         self._signature = signature
         self._cleanup = cleanup
         self._sink = sink
-        self._execution = Execution(given, sink, lifespan_context)
+        self._attempt = AttemptState(given, sink, lifespan_context)
 
     async def execute(self) -> Outcome:
         """Returns a result at once. Any other outcome waits for abandoned steps, which a next run must find stored."""
@@ -50,43 +50,43 @@ class Invocation:
         try:
             outcome = await (self._clean_up() if self._input.is_cleanup else self._handle())
         except BaseException as error:  # SystemExit and CancelledError too: they end this job, not the server
-            outcome = self._suspension(list(_leaves(error))) if self._execution.interrupted else self._outcome_of(error)
+            outcome = self._suspension(list(_leaves(error))) if self._attempt.interrupted else self._outcome_of(error)
         else:
-            outcome = self._suspension([]) if self._execution.interrupted else outcome
+            outcome = self._suspension([]) if self._attempt.interrupted else outcome
         completed = isinstance(outcome, outcomes.Returned)
-        self._execution.wind_up(completed=completed)
+        self._attempt.wind_up(completed=completed)
         if not completed:
-            await self._execution.threads_ended()
+            await self._attempt.threads_ended()
         return outcome
 
     @property
     def lingers(self) -> bool:
         """Whether a thread that the function started through us still runs."""
-        return self._execution.has_threads
+        return self._attempt.has_threads
 
     async def threads_ended(self) -> None:
-        await self._execution.threads_ended()
+        await self._attempt.threads_ended()
 
     def stop(self) -> None:
-        self._execution.stop()
+        self._attempt.stop()
 
     def abandon(self) -> None:
-        self._execution.abandon()
+        self._attempt.abandon()
 
     async def _handle(self) -> Outcome:
-        signature, execution = self._signature, self._execution
+        signature, attempt = self._signature, self._attempt
         keywords = signature.bind(self._input.arguments)
         if secrets := [*secrets_in(keywords)]:
-            execution.reporter.redactor = Redactor(secrets)
+            attempt.reporter.redactor = Redactor(secrets)
         if signature.file_names:
-            await execution.call(files.open_arguments, {}, execution, keywords)
+            await attempt.call(files.open_arguments, {}, attempt, keywords)
         job = None
         if signature.job_parameter:
             job = keywords[signature.job_parameter] = self._job_for(signature.fn)
         value = await self._call_handler(keywords)
-        if execution.saw_stop:
+        if attempt.saw_stop:
             return outcomes.HandedBack()
-        payloads = await execution.in_thread(self._render, value) if is_large(value) else self._render(value)
+        payloads = await attempt.in_thread(self._render, value) if is_large(value) else self._render(value)
         hint = "Return less, or a link to a file."
         check_size(self._input.limits, "result", len(payloads["result"]), "The result", hint)
         return outcomes.Returned(payloads, self._presentable(summary=job and job.summary))
@@ -98,17 +98,17 @@ class Invocation:
         return payloads
 
     async def _call_handler(self, keywords: dict[str, Any]) -> Any:
-        signature, execution = self._signature, self._execution
+        signature, attempt = self._signature, self._attempt
         if (name := signature.context_parameter) is None:
-            return await self._final(await execution.call(signature.fn, keywords))
-        execution.uses_anyio_threads = True
-        services = ContextServices(execution, self._sink, is_blocking=not runs_on_loop(signature.fn))
+            return await self._final(await attempt.call(signature.fn, keywords))
+        attempt.uses_anyio_threads = True
+        services = ContextServices(attempt, self._sink, is_blocking=not runs_on_loop(signature.fn))
         async with signature.context(services) as context:
-            return await self._final(await execution.call(signature.fn, keywords | {name: context}))
+            return await self._final(await attempt.call(signature.fn, keywords | {name: context}))
 
     async def _final(self, value: Any) -> Any:
         """A wrapper that is a plain `def` may return a coroutine, and a generator has not run yet."""
-        call = self._execution.call
+        call = self._attempt.call
         if inspect.isawaitable(value):
             value = await call(_awaited, {}, value)
         if self._signature.collects_generators and (inspect.isgenerator(value) or inspect.isasyncgen(value)):
@@ -117,18 +117,18 @@ class Invocation:
 
     async def _clean_up(self) -> Outcome:
         if self._cleanup:  # a deploy may have removed it
-            await self._execution.call(self._cleanup, {}, self._job_for(self._cleanup))
+            await self._attempt.call(self._cleanup, {}, self._job_for(self._cleanup))
         return outcomes.Returned({}, {})
 
     def _job_for(self, fn: Callable[..., Any]) -> Job | BlockingJob:
-        return Job(self._execution) if runs_on_loop(fn) else BlockingJob(self._execution)
+        return Job(self._attempt) if runs_on_loop(fn) else BlockingJob(self._attempt)
 
     def _outcome_of(self, error: BaseException) -> Outcome:
         """In a group, a deliberate failure outranks a crash, a crash a question, and a question a snooze."""
         if isinstance(error, ProcessLost):
             return outcomes.Lost(error.recover)
         leaves = list(_leaves(error))
-        trace = self._execution.reporter.redactor.text("".join(traceback.format_exception(error)))
+        trace = self._attempt.reporter.redactor.text("".join(traceback.format_exception(error)))
         for leaf in leaves:
             if isinstance(leaf, ServerStopping | LedgerError):  # from `server.jobs`: no verdict on this job
                 continue
@@ -142,7 +142,7 @@ class Invocation:
             return outcomes.Crashed(trace)
         if is_suspended:
             return self._suspension(leaves)
-        waits = self._execution.waits
+        waits = self._attempt.waits
         if isinstance(error, BaseExceptionGroup) and waits and (questions := waits.dropped_questions):
             return outcomes.Suspending(questions, {"answers": [[*questions]]}, self._input.signals)
         longest = max(snoozes, key=lambda snooze: snooze.seconds)
@@ -150,7 +150,7 @@ class Invocation:
 
     def _suspension(self, leaves: list[BaseException]) -> outcomes.Suspending:
         """A task group needs all of its questions answered, so these wake the job together."""
-        waits = self._execution.waits
+        waits = self._attempt.waits
         assert waits and waits.suspending
         suspension = waits.suspending.suspension
         if together := [key for leaf in leaves if isinstance(leaf, Suspended) for key in leaf.questions]:
@@ -158,7 +158,7 @@ class Invocation:
         return waits.suspending
 
     def _presentable(self, **texts: object) -> Json:
-        redact = self._execution.reporter.redactor.text
+        redact = self._attempt.reporter.redactor.text
         fields = {name: redact(text) for name, text in texts.items() if text is not None}
         return fitted(fields, self._input.limits) if fields else fields
 

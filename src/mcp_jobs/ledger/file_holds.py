@@ -7,7 +7,7 @@ from mcp_jobs.ledger.database import Row, Transaction
 from mcp_jobs.ledger.files import files_of
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
-from mcp_jobs.model.files import FileSlot, StoredFile, folder_of, place_of
+from mcp_jobs.model.files import FileSlot, StoredFile, folder_of, slot_of
 
 HOLDS_PER_ROUND = 50
 
@@ -35,7 +35,7 @@ async def find(ledger: Ledger, place: FileSlot) -> list[Found]:
         Found(row, file, "uri" in file)
         for row in map(JobRow.from_stored, await ledger.database.fetch(HOLDERS, place.folder, ledger.server))
         for file in files_of(row.state)
-        if place_of(file) == place
+        if slot_of(file) == place
     ]
 
 

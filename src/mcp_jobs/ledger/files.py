@@ -12,7 +12,7 @@ from typing import cast
 from mcp_jobs.ledger import children
 from mcp_jobs.ledger.database import Database, Row
 from mcp_jobs.ledger.record.row import JobRow, JobState
-from mcp_jobs.model.files import MOST_FILES, StoredFile, as_shown, folder_of, place_of, too_large, too_many
+from mcp_jobs.model.files import MOST_FILES, StoredFile, as_shown, folder_of, slot_of, too_large, too_many
 
 HEAD_START = 15.0  # seconds in which only the process that accepted a job, or one that runs it, begins the copying
 
@@ -54,7 +54,7 @@ def check_room(row: JobRow, limit: int, size: int, replacing: str | None = None)
 
 def attach(row: JobRow, file: StoredFile) -> None:
     attached = row.state["files"]
-    if (before := attached.get(file["name"])) and place_of(before) != place_of(file):
+    if (before := attached.get(file["name"])) and slot_of(before) != slot_of(file):
         row.state["unlisted"] = [*row.state.get("unlisted", ()), before]  # a kept step may link to it
     row.state["files"] = {**attached, file["name"]: file}
     if not before or as_shown(before) != as_shown(file):

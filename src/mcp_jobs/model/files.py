@@ -71,7 +71,7 @@ def as_shown(file: StoredFile) -> Json:
     return {"name": file["name"], "mimeType": file["mime_type"], "size": file["size"], "uri": file["uri"]}
 
 
-def place_of(file: StoredFile) -> FileSlot:
+def slot_of(file: StoredFile) -> FileSlot:
     return FileSlot(file["folder"], file["slot"])
 
 
@@ -79,7 +79,7 @@ def uri_of(file: StoredFile, base: str = AS_RESOURCES) -> str:
     return f"{base}/{file['folder']}/{file['slot']}/{quote(file['name'], safe='')}"
 
 
-def place_in(uri: str) -> FileSlot | None:
+def slot_in(uri: str) -> FileSlot | None:
     """The place that a URI of any of our forms names. There may be no file in it."""
     found = None if uri.startswith("data:") else _PLACE.fullmatch("/" + "/".join(uri.rsplit("/", 3)[1:]))
     return FileSlot(*found.groups()) if found else None

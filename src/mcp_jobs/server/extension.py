@@ -12,7 +12,7 @@ from mcp.types import ReadResourceRequestParams, ReadResourceResult, ResourceTem
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import place_in
+from mcp_jobs.model.files import slot_in
 from mcp_jobs.model.snapshot import error_of
 from mcp_jobs.model.wire import EXTENSION_ID, JOB_ID
 from mcp_jobs.server.callers.owners import RequestContext
@@ -48,7 +48,7 @@ def templates(views: ViewContext) -> list[ResourceTemplate]:
 
 def job_resource(views: ViewContext, uri: str) -> JobResource | None:
     """The job that a URI speaks of, which may not exist. None if the URI is a file's, or the app's own."""
-    if place_in(uri):
+    if slot_in(uri):
         return None
     near = None
     for template in sorted([*_result_templates(views), SNAPSHOT_URI], key=len, reverse=True):
@@ -90,7 +90,7 @@ class JobsExtension(ResourceProvider):
         if resource := job_resource(views, params.uri):
             with as_protocol_error():
                 return await read(views, views.owners.of(ctx), params.uri, resource)
-        if place := place_in(params.uri):
+        if place := slot_in(params.uri):
             with as_protocol_error():
                 return await read_file(views.files, views.owners.of(ctx), params.uri, place)
         return None

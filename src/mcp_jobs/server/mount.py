@@ -17,7 +17,7 @@ from mcp_jobs.core.api.partials import Partials
 from mcp_jobs.core.api.retries import Retries
 from mcp_jobs.core.api.webhooks import Webhooks
 from mcp_jobs.core.delivery.policy import WebhookPolicy
-from mcp_jobs.core.lifetime.core import Host, Lifespan
+from mcp_jobs.core.lifetime.core import Core, Lifespan
 from mcp_jobs.core.options import Engine, Location, Options
 from mcp_jobs.handler.definition.spec import checked_seconds
 from mcp_jobs.handler.limits import Limits
@@ -61,7 +61,7 @@ class ServerOptions(TypedDict, total=False):
 
 
 class Mount:
-    """`lifespan` is the app's own, for `async with server.jobs`. A server enters it through `host.serving`."""
+    """`lifespan` is the app's own, for `async with server.jobs`. A server enters it through `core.serving`."""
 
     def __init__(
         self,
@@ -77,21 +77,21 @@ class Mount:
     ) -> None:
         checked, owners = Options.checked(name, **options), Owners(owner)
         max_wait = checked_seconds("max_wait", max_wait)
-        self.host = host = Host(checked, lifespan)
+        self.core = core = Core(checked, lifespan)
         self._tools: dict[str, JobTool] = {}
         self._never_listed: set[str] = set()
         self._has_built_in_widget = False
         self.job_defaults = JobOptions(expose=checked_exposed(expose))
         self.widget_meta = widget_meta(widget_domain)
         self.views = ViewContext(
-            api=JobApi(host),
-            feeds=Feeds(host),
-            messages=Messages(host),
-            files=FileApi(host),
-            partials=Partials(host),
-            retries=Retries(host),
-            webhooks=Webhooks(host),
-            registry=host.registry,
+            api=JobApi(core),
+            feeds=Feeds(core),
+            messages=Messages(core),
+            files=FileApi(core),
+            partials=Partials(core),
+            retries=Retries(core),
+            webhooks=Webhooks(core),
+            registry=core.registry,
             tools=self._tools,
             owners=owners,
             limits=checked.limits,
@@ -106,21 +106,21 @@ class Mount:
         """Refuse a tool that this server cannot run. Else have the framework list it, and run its jobs."""
         if any(tool.name in names for names in (self._tools, self._never_listed, CONTROL_TOOLS, taken)):
             raise ValueError(f"There is already a tool called {tool.name!r}. Give this one another `name`.")
-        if tool.signature.secret_names and not self.host.options.vault.has_key:
+        if tool.signature.secret_names and not self.core.options.vault.has_key:
             raise ValueError(
                 f"{tool.name} has a secret parameter ({', '.join(sorted(tool.signature.secret_names))}), which is "
                 f"stored encrypted. Pass `secret_key` to the server, or set MCP_JOBS_SECRET_KEY. {MAKE_A_KEY}"
             )
         if not tool.listed:
             self._never_listed.add(tool.name)
-            self.host.register(tool.handler)
+            self.core.register(tool.handler)
             return
         if tool.widget == BUILT_IN_URI and not self._has_built_in_widget:
             self._has_built_in_widget = True
             add_widget()
         add_tool()
         self._tools[tool.name] = tool
-        self.host.register(tool.handler)
+        self.core.register(tool.handler)
 
     def unlist(self, name: str) -> None:
         """The tool's handler stays, for the jobs under way."""

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Protocol
 
 from mcp_jobs.handler.input import AttemptInput
-from mcp_jobs.handler.runner import Invocation
+from mcp_jobs.handler.runner import Runner
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.queue import overruns
 from mcp_jobs.ledger.record import lifecycle
@@ -22,9 +22,9 @@ from mcp_jobs.ledger.record.suspects import is_suspect
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.errors import JobError, LedgerError, ServerStopping
 from mcp_jobs.model.outcomes import Outcome
-from mcp_jobs.worker.isolated.runner import IsolatedInvocation
+from mcp_jobs.worker.isolated.runner import IsolatedRunner
 from mcp_jobs.worker.loading import load_input
-from mcp_jobs.worker.requests.services import Run
+from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.requests.sink import AttemptSink
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.telemetry.tracing import AttemptTrace
@@ -47,7 +47,7 @@ class Stop(Enum):
 
 # Seconds that a stopped handler has for its `finally` blocks before the job moves on without it.
 # After a cancel the ledger keeps that time itself, as the worker may be dead.
-PATIENCE = {Stop.TIMED_OUT: 0.5, Stop.CLOSING: 0.3, Stop.FENCED: 0.0}
+TIME_TO_STOP = {Stop.TIMED_OUT: 0.5, Stop.CLOSING: 0.3, Stop.FENCED: 0.0}
 DEADLINE_NOTICE = 1.0
 RENEWALS_PER_LEASE = 3  # so that one may fail
 
@@ -76,7 +76,7 @@ class Attempt:
         self._writer = self._settings.writer(worker.ledger, claim, self._end)
         self.changed = Waiter()
         self._sink: AttemptSink | None = None
-        self._invocation: Invocation | IsolatedInvocation | None = None
+        self._runner: Runner | IsolatedRunner | None = None
         self._stopped: Stop | None = None
         self._concluded = False
         self._overrun: asyncio.Task[None] | None = None
@@ -84,14 +84,14 @@ class Attempt:
         self.recorded: asyncio.Future[None] = self._loop.create_future()
         self.task = self._loop.create_task(self._main(), name=claim.id, context=self._settings.variables.copy())
 
-    def stop(self, reason: Stop, patience: float | None = None) -> None:
+    def stop(self, reason: Stop, seconds: float | None = None) -> None:
         self._stopped = self._stopped or reason
-        if self._invocation:
-            self._invocation.stop()
+        if self._runner:
+            self._runner.stop()
             if reason is not Stop.CLOSING:
                 self._expect_overrun()
-        if reason in PATIENCE and not self._concluded:
-            self._loop.call_later(patience or PATIENCE[reason], self._conclude, outcomes.HandedBack())
+        if reason in TIME_TO_STOP and not self._concluded:
+            self._loop.call_later(seconds or TIME_TO_STOP[reason], self._conclude, outcomes.HandedBack())
 
     async def _main(self) -> None:
         if self._trace:
@@ -106,11 +106,11 @@ class Attempt:
         if is_suspect(self.claim):
             self._conclude(outcome)
             await asyncio.shield(self.recorded)
-        if isinstance(self._invocation, Invocation) and self._invocation.lingers:
+        if isinstance(self._runner, Runner) and self._runner.lingers:
             self._expect_overrun()
             await asyncio.sleep(0)  # so that the note is written before the outcome
             self._conclude(outcome)
-            await self._invocation.threads_ended()
+            await self._runner.threads_ended()
         self._worker.free_slot(self, look_for_work=self._concluded)
         self._conclude(outcome)
 
@@ -121,7 +121,7 @@ class Attempt:
             return outcomes.HandedBack()
         handler, worker = self._handler, self._worker
         self._sink = AttemptSink(
-            Run(
+            AttemptServices(
                 self.claim,
                 worker.ledger,
                 self._settings,
@@ -132,18 +132,18 @@ class Attempt:
             )
         )
         if handler.isolated and not given.is_cleanup:
-            self._invocation = IsolatedInvocation(given, handler.signature, self._sink)
+            self._runner = IsolatedRunner(given, handler.signature, self._sink)
         else:
             running_tool.set(handler.name)
             self._worker.watchdog.watch()
-            self._invocation = Invocation(given, handler.signature, self._sink, lifespan_context, handler.cleanup)
+            self._runner = Runner(given, handler.signature, self._sink, lifespan_context, handler.cleanup)
         # Only from here, so that a slow ledger does not use up the handler's time.
         alarms = [self._loop.call_later(handler.timeout, self.stop, Stop.TIMED_OUT)] if handler.timeout else []
         if deadline := self.claim.state.get("deadline"):  # any process may end the job then, and we would hear too late
             left = deadline - self._worker.ledger.now()
             alarms.append(self._loop.call_later(left - DEADLINE_NOTICE, self._expect_overrun))
         try:
-            return await self._invocation.execute()
+            return await self._runner.execute()
         finally:
             for alarm in alarms:
                 alarm.cancel()
@@ -176,8 +176,8 @@ class Attempt:
         if self._concluded:
             return
         self._concluded = True
-        if self._invocation:
-            self._invocation.abandon()
+        if self._runner:
+            self._runner.abandon()
         if self._sink:
             self._sink.close()
         # What a handler does after it was told to stop is a consequence of that, not the job's own outcome.

@@ -14,7 +14,7 @@ from types import FrameType
 logger = logging.getLogger("mcp_jobs")
 
 TICK = 0.25
-PATIENCE = 1.0
+LONGEST_BLOCK = 1.0
 
 BLOCKS_THE_LOOP = (
     "The job %s has blocked the event loop for over a second, at %s:%d, and no request is answered meanwhile. "
@@ -61,7 +61,7 @@ class Watchdog:
             time.sleep(TICK)
             task, now, cpu = asyncio.current_task(self._loop), time.monotonic(), time.process_time()
             # A task that holds the GIL is seen only once. A process that was merely frozen has used no CPU.
-            if task and now - self._turned_at > PATIENCE and (task is last_task or cpu - last_cpu > PATIENCE):
+            if task and now - self._turned_at > LONGEST_BLOCK and (task is last_task or cpu - last_cpu > LONGEST_BLOCK):
                 self._blame(task)
             if now - before > self._lease + TICK and (suspects := {*running, *self._tools()} - self._stood_still):
                 self._stood_still |= suspects

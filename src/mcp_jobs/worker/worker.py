@@ -16,7 +16,7 @@ from mcp_jobs.ledger.queue.claims import Claimant, OnDemand
 from mcp_jobs.ledger.record import lifecycle, suspects
 from mcp_jobs.ledger.record.changes import Update
 from mcp_jobs.model.policy import HandlerPolicy
-from mcp_jobs.worker.attempt import PATIENCE, RENEWALS_PER_LEASE, Attempt, Stop
+from mcp_jobs.worker.attempt import RENEWALS_PER_LEASE, TIME_TO_STOP, Attempt, Stop
 from mcp_jobs.worker.collector import fewer_collections
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.settings import WorkerSettings
@@ -25,7 +25,7 @@ from mcp_jobs.worker.throttles import Throttles
 from mcp_jobs.worker.watchdog import Watchdog
 
 LAST_WRITE_WAIT = 0.5
-HURRIED_PATIENCE = 0.1
+TIME_TO_STOP_IN_A_HURRY = 0.1
 HEAD_START = 1.0  # for a suspect that a step has cleared: it may be about to end, and the next be the culprit
 
 
@@ -100,14 +100,14 @@ class Worker:
         """Cut a stop's grace short, as a kill is about to follow."""
         self._closing = True
         for attempt in self._running:
-            attempt.stop(Stop.CLOSING, HURRIED_PATIENCE)
+            attempt.stop(Stop.CLOSING, TIME_TO_STOP_IN_A_HURRY)
 
     async def _wind_down(self, grace: float) -> None:
         await self._all_recorded(grace)
         self._closing = True
         for attempt in self._running:
             attempt.stop(Stop.CLOSING)
-        await self._all_recorded(PATIENCE[Stop.CLOSING] + LAST_WRITE_WAIT)
+        await self._all_recorded(TIME_TO_STOP[Stop.CLOSING] + LAST_WRITE_WAIT)
         self._closed.set()
         self._while_started.close()
 

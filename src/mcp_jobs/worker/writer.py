@@ -31,7 +31,7 @@ logger = logging.getLogger("mcp_jobs")
 RECORDS_PER_WRITE = 200
 RETRY_PAUSE = 0.25
 REFUSAL_PAUSE = 1.0
-REFUSAL_PATIENCE = 5.0  # in which retention or an operator may make room
+RETRY_REFUSED_FOR = 5.0  # in which retention or an operator may make room
 SMALL_RECORD = 64 * 1024  # if not even this fits, the disk is at fault and not the job, so the job waits
 
 Record = tuple[Callable[[JobRow], None], Future[None] | None]
@@ -178,7 +178,7 @@ class AttemptWriter:
                 self._waiting.extendleft(reversed(self._in_flight[middle:]))
                 del self._in_flight[middle:]
             self._send()
-        elif time.monotonic() < self._refused_at + REFUSAL_PATIENCE:
+        elif time.monotonic() < self._refused_at + RETRY_REFUSED_FOR:
             self._loop.call_later(REFUSAL_PAUSE, self._send)
         else:
             self._fail(_too_large(size) if lacks_room else _unrecordable())

@@ -29,7 +29,7 @@ from mcp_jobs.wrap.settings import START_TIMEOUT, Settings
 logger = logging.getLogger("mcp_jobs")
 
 SECOND_ERA_AFTER = 3.0  # a server may ignore a method that it does not know
-PATIENCE_AFTER_NOISE = 5.0
+WAIT_AFTER_NOISE = 5.0
 LAST_WORDS_WAIT = 0.25
 NOISE_SHOWN, LONGEST_NOISE = 3, 200  # lines, characters
 
@@ -144,7 +144,7 @@ class ServerProcess:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._noisy.wait()
-                await asyncio.sleep(self._settings.start_timeout or PATIENCE_AFTER_NOISE)
+                await asyncio.sleep(self._settings.start_timeout or WAIT_AFTER_NOISE)
                 return f"did not answer. {cure}"
         return f"did not answer within {seconds:g} s. {cure}"
 

@@ -56,8 +56,8 @@ class WrappingServer(JobServer):
         self._errors, self._pipes = errors, Pipes()
         for number in (signal.SIGINT, signal.SIGTERM):  # so that the lifespan ends, and the wrapped server with it
             signal.signal(number, lambda *_: self._pipes.end_input())
-        host, lowlevel, pipes = self._mount.host, self._lowlevel_server, cast("Any", self._pipes)
-        with host.under(replace(host.options, keeps_its_jobs=True)):
+        core, lowlevel, pipes = self._mount.core, self._lowlevel_server, cast("Any", self._pipes)
+        with core.under(replace(core.options, keeps_its_jobs=True)):
             async with lowlevel.lifespan(lowlevel) as state:
                 async with stdio_server(pipes, pipes) as streams:
                     options = lowlevel.create_initialization_options()
@@ -68,7 +68,7 @@ class WrappingServer(JobServer):
 
     async def _host_has_left(self) -> None:
         self._host.end()
-        runtime = self._mount.host.runtime
+        runtime = self._mount.core.runtime
         if self._failure or not runtime.outliving:
             await runtime.begin_stop()
             return

@@ -168,7 +168,7 @@ async def test_a_frozen_background_process_is_replaced_and_goes_when_it_wakes(
     async def freeze(tx):  # not inside a write of its own, which would hold the ledger
         os.kill(frozen, signal.SIGSTOP)
 
-    await onlooker._host.runtime.ledger.transact(freeze)
+    await onlooker._core.runtime.ledger.transact(freeze)
     try:
         successor = await step_began(effects, 2)
         gate.touch()

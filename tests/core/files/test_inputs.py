@@ -99,7 +99,7 @@ async def test_a_link_is_copied_once_while_its_job_still_waits(ledger, store, re
     options = {"ledger": ledger, "files": store, "webhooks": {"allow": ["127.0.0.1"]}}
     async with build(concurrency=0, **options).jobs as jobs:
         job = await jobs.submit("look", {"file": receiver.url})
-        ledger_of_jobs = jobs._host.runtime.ledger
+        ledger_of_jobs = jobs._core.runtime.ledger
 
         async def is_copied():
             return (await ledger_of_jobs.job(job.job_id)).state.get("inputs")

@@ -186,7 +186,7 @@ async def test_a_stream_rides_out_a_ledger_fault(site, monkeypatch):
 
 @on_sqlite
 async def test_a_stream_is_freed_when_its_client_leaves_and_ends_when_the_server_stops(site):
-    runtime = site.server.jobs._host.runtime
+    runtime = site.server.jobs._core.runtime
     async with site.ada.stream("order.paid") as take:
         await take("active")
         assert runtime.wakeups.awaited

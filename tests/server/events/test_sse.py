@@ -59,7 +59,7 @@ async def test_a_quiet_feed_beats_without_an_id_and_is_freed_when_its_reader_lea
             if frame["event"] == "system.heartbeat":
                 break
     assert frame.keys() == {"event", "data"}
-    await until(lambda: not site.server.jobs._host.runtime.wakeups.awaited)
+    await until(lambda: not site.server.jobs._core.runtime.wakeups.awaited)
 
 
 @on_sqlite

@@ -140,7 +140,7 @@ class Site:
 
     def __init__(self, server, origin):
         self.server, self.jobs, self.origin = server, server.jobs, origin
-        self.ledger = server.jobs._host.runtime.ledger
+        self.ledger = server.jobs._core.runtime.ledger
         self.ada, self.bob = Caller(origin, "ada"), Caller(origin, "bob")
 
     async def pay(self, *numbers, to=ADA, **fields):

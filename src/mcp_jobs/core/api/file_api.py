@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mcp_jobs.core.files.store import Opened, pieces_between
 from mcp_jobs.core.files.transfer import Pieces, Transfer
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.ledger import file_holds
 from mcp_jobs.model.callers import EVERYONE, Viewer
 from mcp_jobs.model.files import FileSlot, no_file
@@ -34,21 +34,21 @@ class Attached:
 
 
 class FileApi:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, core: Core) -> None:
+        self._core = core
 
     @property
     def public_url(self) -> str | None:
-        return self._host.options.public_url
+        return self._core.options.public_url
 
     @property
     def on_stdio(self) -> bool:
-        return self._host.runtime.role.kind == "stdio"
+        return self._core.runtime.role.kind == "stdio"
 
     @asynccontextmanager
     async def open(self, place: FileSlot, viewer: Viewer) -> AsyncIterator[Attached]:
         """Another owner's file is exactly as absent as one that has expired. A link's holder is `EVERYONE`."""
-        runtime = self._host.runtime
+        runtime = self._core.runtime
         seen = [
             found.file
             for found in await file_holds.find(runtime.ledger, place)

@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from mcp_jobs.core.api.idleness import Idle, why_idle
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.files.service import required
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Arguments, Handler
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.ledger.reads import LAST_NUMBER
@@ -33,38 +33,38 @@ from mcp_jobs.worker.waiter import Waiter
 
 SHORTEST_ANONYMOUS_KEY = 22
 HINT_TRUST = 1.0  # seconds
-CANCEL_WAIT = 4 * lifecycle.CANCEL_PATIENCE
+CANCEL_WAIT = 4 * lifecycle.TIME_TO_CANCEL
 
 
 class JobApi:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, core: Core) -> None:
+        self._core = core
 
     @property
     def stopping(self) -> asyncio.Event:
         """Set when a graceful stop begins. Open streams end on it."""
-        return self._host.runtime.stopping
+        return self._core.runtime.stopping
 
     @property
     def outlives_its_app(self) -> bool:
         """False where this server's jobs stop when the app that launched it is closed."""
-        return self._host.outlives_its_app
+        return self._core.outlives_its_app
 
     @property
     def ends_with_its_app(self) -> bool:
         """True on stdio, where even a background process stays for no long sleep."""
-        return self._host.runtime.role.kind in ("stdio", "background")
+        return self._core.runtime.role.kind in ("stdio", "background")
 
     def now(self) -> float:
-        return self._host.runtime.ledger.now()
+        return self._core.runtime.ledger.now()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run `work` past the end of its request, until the ledger closes."""
-        return self._host.runtime.background.spawn(work)
+        return self._core.runtime.background.spawn(work)
 
     def spawn_soon(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """As `spawn`, from any thread, and only if the ledger is open."""
-        self._host.call_soon(lambda runtime: runtime.background.spawn(work()))
+        self._core.call_soon(lambda runtime: runtime.background.spawn(work()))
 
     async def start(
         self,
@@ -82,7 +82,7 @@ class JobApi:
 
         `links` is what the URIs of its files begin with. A caller who is told paths may also name local files.
         """
-        runtime = self._host.runtime
+        runtime = self._core.runtime
         runtime.note_use()
         options, limits = runtime.options, runtime.options.limits
         if key is not None and not (isinstance(key, str) and key):
@@ -121,17 +121,17 @@ class JobApi:
 
     async def would_join(self, handler: Handler, arguments: Arguments, caller: Caller) -> bool:
         """Whether a start in this folder, with no secrets, would join a job. It writes nothing."""
-        runtime = self._host.runtime
+        runtime = self._core.runtime
         scope = runtime.options.server, caller.key, handler.name, runtime.worker.settings.folder
         key = dedupe_key_of(*scope, arguments.fingerprint)
         return key is not None and await runtime.ledger.any_to_join(key)
 
     def is_of_this_launch(self, job: JobView) -> bool:
-        return job._row.state.get("launch") == self._host.runtime.worker.claimant.launch
+        return job._row.state.get("launch") == self._core.runtime.worker.claimant.launch
 
     async def find(self, job_id: str, viewer: Viewer) -> JobView:
         """Another owner's job is exactly as absent as one that never existed."""
-        runtime = self._host.runtime
+        runtime = self._core.runtime
         runtime.note_use()
         ledger = runtime.ledger
         row = ledger.recent.completed.get(job_id)
@@ -143,7 +143,7 @@ class JobApi:
 
     async def find_settled(self, job_id: str, viewer: Viewer, *, until_age: float) -> JobView:
         """As `find`, but a job that is younger than `until_age` seconds gets that long to end or ask."""
-        row = self._host.runtime.ledger.recent.unfinished.get(job_id)  # spares a read that the wait would repeat
+        row = self._core.runtime.ledger.recent.unfinished.get(job_id)  # spares a read that the wait would repeat
         if row is None or row.created_at + until_age <= self.now():
             job = await self.find(job_id, viewer)
             if job.settled or job.created_at + until_age <= self.now():
@@ -157,11 +157,11 @@ class JobApi:
 
     async def why_idle(self, job: JobView) -> Idle | None:
         """Why nothing can run the job. None unless it is queued, and no living process could take it."""
-        return await why_idle(self._host.runtime, job._row)
+        return await why_idle(self._core.runtime, job._row)
 
     async def sequences(self, jobs: Iterable[JobView]) -> dict[str, int]:
         """How far each job has got, in one read. One that has expired is left out."""
-        versions = await self._host.runtime.ledger.versions([job.id for job in jobs])
+        versions = await self._core.runtime.ledger.versions([job.id for job in jobs])
         return {job_id: version.sequence for job_id, version in versions.items()}
 
     async def newest(self, viewer: Viewer, status: Status | None, before: str | None, limit: int) -> list[JobView]:
@@ -172,7 +172,7 @@ class JobApi:
             return []
         owner = None if viewer is EVERYONE else viewer.key
         number = (await self.find(before, viewer))._row.number if before else None
-        rows = await self._host.runtime.ledger.jobs(owner, [status] if status else [], number, limit)
+        rows = await self._core.runtime.ledger.jobs(owner, [status] if status else [], number, limit)
         return [JobView(row, viewer) for row in rows]
 
     async def page(
@@ -197,7 +197,7 @@ class JobApi:
             }
         except ValueError as error:
             raise JobError("invalid_arguments", f"The answers are not JSON: {error}") from error
-        check_size(self._host.options.limits, "event", len(to_json(sent)), "The answers", "Answer more briefly.")
+        check_size(self._core.options.limits, "event", len(to_json(sent)), "The answers", "Answer more briefly.")
         return await self._update(job, partial(lifecycle.answer, answers=sent, by_app=by_app))
 
     async def hand_over(self, job: JobView) -> JobView:
@@ -206,25 +206,25 @@ class JobApi:
 
     async def arguments(self, job: JobView) -> Json:
         """As they are stored: without the secret ones, but with those that were resolved."""
-        stored = await self._host.runtime.ledger.payload(job._row, "arguments")
+        stored = await self._core.runtime.ledger.payload(job._row, "arguments")
         return from_json(stored) if stored else {}
 
     async def result(self, job: JobView) -> bytes:
         """The JSON of a completed job's value."""
-        return await self._host.runtime.ledger.result(job._row)
+        return await self._core.runtime.ledger.result(job._row)
 
     async def result_payload(self, job: JobView, name: str, start: int = 0, end: int = LAST_NUMBER) -> bytes:
         """A range of one of the payloads that `job.result_sizes` names."""
         assert name in job.result_sizes
-        return await self._host.runtime.ledger.payload(job._row, name, start, end)
+        return await self._core.runtime.ledger.payload(job._row, name, start, end)
 
     async def events(self, job: JobView, after: int, limit: int = EVENTS_PER_READ) -> list[str]:
         """The job's next events, as JSON."""
-        return await self._host.runtime.ledger.events(job._row, after, limit)
+        return await self._core.runtime.ledger.events(job._row, after, limit)
 
     async def resource_update(self, job: JobView, uri: str) -> Json | None:
         """The latest update of a resource that the job's owner was told of since the job began."""
-        return await self._host.runtime.ledger.resource_update(job._row, uri)
+        return await self._core.runtime.ledger.resource_update(job._row, uri)
 
     async def changes(self, job: JobView, timeout: float | None = None) -> AsyncGenerator[JobView]:
         """The job now, and after each change, until it ends, `timeout` passes or the server stops.
@@ -245,7 +245,7 @@ class JobApi:
         self, job_id: str, viewer: Viewer, timeout: float | None, until: Callable[[JobView], bool]
     ) -> JobView:
         """The job once `until` holds or it has ended; or as it stands, after `timeout` or when the server stops."""
-        runtime, deadline = self._host.runtime, _deadline(timeout)
+        runtime, deadline = self._core.runtime, _deadline(timeout)
         hints = runtime.ledger.recent.unfinished
         with self._waking_on(job_id) as waiter:
             while True:
@@ -259,7 +259,7 @@ class JobApi:
                     if is_last or job.ended or until(job):
                         return job
                 if timeout is None:
-                    self._host.check_wait_can_end()
+                    self._core.check_wait_can_end()
                 if not await waiter.wait(min(left or HINT_TRUST, HINT_TRUST) if trusts_hint else left):
                     hints.pop(job_id, None)
 
@@ -288,10 +288,10 @@ class JobApi:
                     yield None
 
     def _waking_on(self, job_id: str) -> AbstractContextManager[Waiter]:
-        return self._host.runtime.wakeups.on(jobs=[job_id] if JOB_ID.fullmatch(job_id) else [])
+        return self._core.runtime.wakeups.on(jobs=[job_id] if JOB_ID.fullmatch(job_id) else [])
 
     async def _update(self, job: JobView, apply: Callable[[JobRow], None]) -> JobView:
-        return JobView(await self._host.runtime.ledger.update(job.id, apply), job.viewer)
+        return JobView(await self._core.runtime.ledger.update(job.id, apply), job.viewer)
 
 
 def _may_see(row: JobRow, viewer: Viewer) -> bool:

@@ -6,7 +6,7 @@ import secrets
 from pydantic_core import to_json
 
 from mcp_jobs.core.api.job_view import JobView
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.ledger.messages import STEERING
 from mcp_jobs.ledger.record.changes import Send
@@ -19,8 +19,8 @@ from mcp_jobs.model.values.readable import read_back
 
 
 class Messages:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, core: Core) -> None:
+        self._core = core
 
     async def send(self, job: JobView, key: str, data: object) -> None:
         if not isinstance(key, str):
@@ -35,20 +35,20 @@ class Messages:
             state = job.status if job.ended else "being canceled"
             raise JobError("conflict", f"The job is {state}, so it reads no more messages.")
         encoded = to_json(text.encode(errors="replace").decode())
-        check_size(self._host.options.limits, "event", len(encoded), "The message", "Say it more briefly.")
-        await self._host.runtime.ledger.write(Send(job.id, STEERING, encoded, secrets.token_hex(16)))
+        check_size(self._core.options.limits, "event", len(encoded), "The message", "Say it more briefly.")
+        await self._core.runtime.ledger.write(Send(job.id, STEERING, encoded, secrets.token_hex(16)))
 
     async def addressee(self, token: str) -> tuple[JobView, str]:
         """The job that gave a callback's token out, and the digest of its key."""
         parsed = parse_token(token)
-        row = parsed and await self._host.runtime.ledger.job_with_mailbox(parsed.mailbox)
+        row = parsed and await self._core.runtime.ledger.job_with_mailbox(parsed.mailbox)
         if not (parsed and row and parsed.is_from(row.state["mailbox_secret"])):
             raise JobError("not_found", "No job has this callback URL.", "The job may have expired.")
         return JobView(row, EVERYONE), parsed.key
 
     async def deliver(self, job: JobView, key_digest: str, data: object) -> None:
         """On disk when this returns. A repeat of a message is that message."""
-        runtime = self._host.runtime
+        runtime = self._core.runtime
         try:
             encoded = to_json(data, inf_nan_mode="null")
             check_size(runtime.options.limits, "event", len(encoded), "The message", "Send less, or a link.")

@@ -1,7 +1,7 @@
 """A retry by the job's owner, who may do less than the operator."""
 
 from mcp_jobs.core.api.job_view import JobView
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Handler
 from mcp_jobs.ledger import children
 from mcp_jobs.ledger.operator import retry
@@ -13,8 +13,8 @@ CALL_AGAIN = "Call the tool again instead."
 
 
 class Retries:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, core: Core) -> None:
+        self._core = core
 
     def refusal(self, job: JobView) -> JobError | None:
         """What the job's own record has against a retry. The tool, and who calls, are for the view to judge."""
@@ -33,7 +33,7 @@ class Retries:
 
     def refusal_from_here(self, job: JobView, *, on_stdio: bool) -> JobError | None:
         """Arguments that came over stdio may name local files, and relative to one folder."""
-        state, folder = job._row.state, self._host.runtime.worker.settings.folder
+        state, folder = job._row.state, self._core.runtime.worker.settings.folder
         if state.get("caller") == "stdio" and not on_stdio:
             return JobError("forbidden", "The job was started on the server's own machine.", CALL_AGAIN)
         if state.get("folder", folder) != folder:
@@ -45,7 +45,7 @@ class Retries:
 
     async def start(self, job: JobView, handler: Handler) -> JobView:
         """As a call does, it counts against the quota, and joins an equal job that is under way."""
-        runtime, row = self._host.runtime, job._row
+        runtime, row = self._core.runtime, job._row
         if "descendants" in row.state and any(
             map(_app_answered, await children.completed_descendants(runtime.ledger.database, row))
         ):

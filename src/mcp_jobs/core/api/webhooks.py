@@ -10,7 +10,7 @@ from mcp_jobs.core.delivery.endpoint import Endpoint
 from mcp_jobs.core.delivery.keys import seal
 from mcp_jobs.core.delivery.policy import parse_url
 from mcp_jobs.core.delivery.post import verify
-from mcp_jobs.core.lifetime.core import Host
+from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.ledger.events import webhooks
 from mcp_jobs.ledger.events.selection import read
 from mcp_jobs.ledger.events.webhooks import Subscription
@@ -78,20 +78,20 @@ class TooManyChallenges(Exception):
 
 
 class Webhooks:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self, core: Core) -> None:
+        self._core = core
         self._challenges = ChallengeLimiter()
 
     def admits(self, caller: Caller) -> bool:
-        return caller.name is not None or self._host.options.webhooks._anonymous
+        return caller.name is not None or self._core.options.webhooks._anonymous
 
     def check_url(self, url: str) -> None:
         """Raises `UrlRefused` for what can be refused without resolving its host."""
-        parse_url(self._host.options.webhooks, url)
+        parse_url(self._core.options.webhooks, url)
 
     async def subscribe(self, hook: Hook, interest: Interest, secret: str, seconds: float, *, chatgpt: bool) -> Grant:
         """Raises this module's errors, `UrlRefused`, or `Unreachable` if the receiver fails its challenge."""
-        runtime = self._host.runtime
+        runtime = self._core.runtime
         ledger, quota = runtime.ledger, runtime.options.limits.subscriptions_per_owner
         wanted = await self._as_new(hook, interest, secret, chatgpt)
         owned = await webhooks.owned(ledger, wanted)
@@ -111,14 +111,14 @@ class Webhooks:
 
     async def unsubscribe(self, hook: Hook) -> bool:
         """Returns whether the subscription was live."""
-        return await self._host.runtime.ledger.transact(partial(webhooks.unsubscribe, self._id(hook)))
+        return await self._core.runtime.ledger.transact(partial(webhooks.unsubscribe, self._id(hook)))
 
     def _id(self, hook: Hook) -> str:
-        return f"sub_{digest(self._host.options.server, hook.caller.key, hook.url, hook.name, hook.arguments)}"
+        return f"sub_{digest(self._core.options.server, hook.caller.key, hook.url, hook.name, hook.arguments)}"
 
     async def _as_new(self, hook: Hook, interest: Interest, secret: str, chatgpt: bool) -> Subscription:
-        options, selection = self._host.options, interest.selection
-        page = await read(self._host.runtime.ledger, selection, interest.start, 1)
+        options, selection = self._core.options, interest.selection
+        page = await read(self._core.runtime.ledger, selection, interest.start, 1)
         wanted = Subscription(
             id=self._id(hook),
             server=options.server,
@@ -138,7 +138,7 @@ class Webhooks:
         return wanted
 
     async def _verify(self, wanted: Subscription, secret: str) -> None:
-        async with Endpoint(wanted.url, self._host.options.webhooks) as endpoint:
+        async with Endpoint(wanted.url, self._core.options.webhooks) as endpoint:
             # By owner too: all of ChatGPT's users share a host, and one must not lock the rest out.
             key = wanted.owner, endpoint.url.raw_host.rstrip(b".")
             if wait := self._challenges.take(key):

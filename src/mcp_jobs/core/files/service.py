@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from mcp_jobs.core.background import Background
+from mcp_jobs.core.files.attempt import AttemptFiles
 from mcp_jobs.core.files.intake import Intake
-from mcp_jobs.core.files.runs import RunFiles
 from mcp_jobs.core.files.shelf import Shelf
 from mcp_jobs.core.files.store import FolderStore, Store
 from mcp_jobs.core.options import Options
@@ -37,14 +37,14 @@ class Files:
         self.intake = Intake(shelf, background, name)
         self._ledger = shelf.ledger
         self._background = background
-        self._runs: dict[tuple[str, int], RunFiles] = {}
+        self._runs: dict[tuple[str, int], AttemptFiles] = {}
 
     async def serve(self, request: FileRequest, claim: JobRow) -> Any:
         if isinstance(request, FinishCopying):
             for child in await children.by_keys(self._ledger.database, request.keys):
                 await self.intake.finish(child)
             return None
-        run = self._runs.setdefault((claim.id, claim.fence), RunFiles(self.shelf, self.intake, claim))
+        run = self._runs.setdefault((claim.id, claim.fence), AttemptFiles(self.shelf, self.intake, claim))
         return await (run.attach(request) if isinstance(request, Attach) else run.open(request))
 
     def committed(self, batch: Batch) -> None:

@@ -12,7 +12,7 @@ from mcp_jobs.ledger import file_holds
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import Source, is_data_uri, is_link, name_in, place_in, read_data_uri
+from mcp_jobs.model.files import Source, is_data_uri, is_link, name_in, read_data_uri, slot_in
 
 
 def is_here(source: Source) -> bool:
@@ -25,7 +25,7 @@ def is_here(source: Source) -> bool:
 
 async def owned_by(ledger: Ledger, owner: str, uri: str) -> list[file_holds.Found]:
     """The file that one of our own URIs names, for each of this owner's jobs that has it."""
-    place = place_in(uri)
+    place = slot_in(uri)
     return [found for found in await file_holds.find(ledger, place) if found.job.owner == owner] if place else []
 
 

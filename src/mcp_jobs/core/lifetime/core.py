@@ -9,7 +9,7 @@ which the worker command, Celery and the test harness use too. The rules:
   and at its end, and no handler starts outside one.
 - The ledger opens when it is first needed, as a lifespan may be what prepares it.
 - Whoever enters during a close waits for its end, and opens anew.
-- Code that the host itself runs, a lifespan or a handler, may enter, but holds nothing open.
+- Code that the core itself runs, a lifespan or a handler, may enter, but holds nothing open.
 - Everything lives on the opener's event loop. Calls from other loops are carried there.
 """
 
@@ -42,7 +42,7 @@ Model = TypeVar("Model", bound=type[BaseModel])
 _EVENT_NAME = re.compile(r"(?!(job|system|resource)\.)[\w-]+(\.[\w-]+)*", re.ASCII)
 
 
-__all__ = ["Host", "Lifespan", "State"]
+__all__ = ["Core", "Lifespan", "State"]
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ class Registry:
         return declare
 
 
-class Host:
+class Core:
     """`lifespan` is the app's, for when no server is there to enter it."""
 
     def __init__(self, options: Options, lifespan: Lifespan) -> None:
@@ -222,7 +222,7 @@ class Host:
             cycle.calls.discard(token)
 
     def call_soon(self, callback: Callable[[Runtime], object]) -> None:
-        """Run `callback` on the host's loop, from any thread. Nothing happens while the ledger is not open."""
+        """Run `callback` on the core's loop, from any thread. Nothing happens while the ledger is not open."""
         if (cycle := self._cycle) and cycle.runtime and not cycle.loop.is_closed():
             cycle.loop.call_soon_threadsafe(callback, cycle.runtime)
 

@@ -1,4 +1,4 @@
-"""One way round the host's machine: who uses it, its lifespans, its runtime and its signals."""
+"""One way round the core's machine: who uses it, its lifespans, its runtime and its signals."""
 
 import asyncio
 import threading
@@ -110,7 +110,7 @@ run_by: ContextVar[Cycle | None] = ContextVar("run_by", default=None)
 
 @asynccontextmanager
 async def _marked(cycle: Cycle, lifespan: AbstractAsyncContextManager[Any]) -> AsyncIterator[Any]:
-    """`lifespan`, with its own code and the tasks that it starts known as run by the host."""
+    """`lifespan`, with its own code and the tasks that it starts known as run by the core."""
     before = run_by.get()
     run_by.set(cycle)
     try:

@@ -34,7 +34,7 @@ class Presence:
         claimant = self._claimant
         return Report(
             kind=self._role.kind,
-            host=socket.gethostname(),
+            machine=socket.gethostname(),
             pid=os.getpid(),
             folder=claimant.folder,
             started_at=self._started_at,

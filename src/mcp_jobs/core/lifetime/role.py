@@ -1,4 +1,4 @@
-"""What a process is to its ledger and to the app that launched it. The first user of a host decides it."""
+"""What a process is to its ledger and to the app that launched it. The first user of the core decides it."""
 
 import secrets
 from dataclasses import dataclass, replace

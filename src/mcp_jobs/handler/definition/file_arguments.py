@@ -13,7 +13,7 @@ from urllib.request import url2pathname
 
 from mcp_jobs.handler.definition.input_file import FORMS, InputFile, as_sent, files_in, key_of
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import MOST_FILES, Source, is_data_uri, is_link, place_in, tamed_name, too_many
+from mcp_jobs.model.files import MOST_FILES, Source, is_data_uri, is_link, slot_in, tamed_name, too_many
 
 
 class NamedFiles(NamedTuple):
@@ -76,7 +76,7 @@ def files_to_copy(named: NamedFiles, *, on_stdio: bool) -> dict[str, Source]:
             path = Path(location)
         elif is_data_uri(location):
             continue
-        elif is_link(location) or place_in(location):
+        elif is_link(location) or slot_in(location):
             to_copy[key] = source
             continue
         elif on_stdio:

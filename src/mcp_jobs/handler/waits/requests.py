@@ -78,7 +78,7 @@ class FindTool:
 
     name: str | None = None
     fn: Callable[..., Any] | None = None
-    place: tuple[str, str] | None = None
+    defined_at: tuple[str, str] | None = None
 
     @classmethod
     def of(cls, handler: str | Callable[..., Any]) -> Self:
@@ -86,10 +86,10 @@ class FindTool:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process may know the function's module under another name, so it goes by where it stands."""
-        return type(self), (self.name, None, self.fn and place_of(self.fn))
+        return type(self), (self.name, None, self.fn and defined_at(self.fn))
 
 
-def place_of(fn: Callable[..., Any]) -> tuple[str, str] | None:
+def defined_at(fn: Callable[..., Any]) -> tuple[str, str] | None:
     code = getattr(inspect.unwrap(fn), "__code__", None)
     return (str(Path(code.co_filename).resolve()), code.co_qualname) if code else None
 

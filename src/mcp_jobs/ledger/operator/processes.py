@@ -34,7 +34,7 @@ async def running(operator: Operator) -> list[Json]:
             worker=name,
             server=server,
             kind=report.kind,
-            host=report.host,
+            host=report.machine,
             pid=report.pid,
             folder=report.folder,
             tools=report.tools,

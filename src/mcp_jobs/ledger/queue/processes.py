@@ -23,7 +23,7 @@ HELD_BY = "SELECT id, worker FROM jobs WHERE server = $1 AND worker IS NOT NULL 
 
 class Report(NamedTuple):
     kind: ProcessKind
-    host: str
+    machine: str
     pid: int
     folder: str
     started_at: float

@@ -28,7 +28,7 @@ from mcp_jobs.model.wire import rfc3339
 
 logger = logging.getLogger("mcp_jobs")
 
-CANCEL_PATIENCE = 5.0
+TIME_TO_CANCEL = 5.0
 CLEANUP_TRIES = 5
 PASSED_DOWN_KEPT = 100
 
@@ -199,7 +199,7 @@ def cancel(row: JobRow, reason: str | None = None) -> None:
         end_canceled(row)
     else:
         row.record("job.cancel_requested")
-        row.dedupe_key, row.cancel_by = None, row.now + CANCEL_PATIENCE
+        row.dedupe_key, row.cancel_by = None, row.now + TIME_TO_CANCEL
 
 
 def run_again(row: JobRow, code: str, message: str, delay: float = 0.0) -> None:

@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 from mcp_jobs.core.api.file_api import Attached, FileApi
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, no_file, place_in
+from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, no_file, slot_in
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.view_context import is_without_http
@@ -55,7 +55,7 @@ class _Download(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         try:
-            if (place := place_in(PATH.format_map(request.path_params))) is None:
+            if (place := slot_in(PATH.format_map(request.path_params))) is None:
                 raise no_file()
             async with self._files.open(place, EVERYONE) as file:
                 if file.name != request.path_params["name"]:

@@ -17,7 +17,7 @@ from mcp.types import (
 from mcp_jobs.core.api.file_api import FileApi
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import LARGEST_READ, FileSlot, place_in
+from mcp_jobs.model.files import LARGEST_READ, FileSlot, slot_in
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.callers.owners import RequestContext
 
@@ -69,7 +69,7 @@ def for_protocol(ctx: RequestContext | None, reply: Reply) -> Reply:
     if ctx and ctx.protocol_version < FIRST_WITH_LINKS and isinstance(reply, CallToolResult):
         reply.content = [
             TextContent(text=f"File {block.name}: {block.uri}")
-            if isinstance(block, ResourceLink) and place_in(block.uri)
+            if isinstance(block, ResourceLink) and slot_in(block.uri)
             else block
             for block in reply.content
         ]

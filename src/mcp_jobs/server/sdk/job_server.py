@@ -144,7 +144,7 @@ class JobServer(MCPServer[Any]):
         self.middleware.append(partial(legacy_middleware, views))
         self.middleware.append(self._listeners.middleware)
         self.middleware.append(events_middleware)
-        self.jobs = Jobs(self._mount.host, oauth_client)
+        self.jobs = Jobs(self._mount.core, oauth_client)
         """The jobs without MCP, for web routes, scripts and tests."""
 
     def job(
@@ -291,7 +291,7 @@ class JobServer(MCPServer[Any]):
         app.state.allowed_hosts = getattr(self.session_manager.security_settings, "allowed_hosts", ())
         self._events.streams_over_http = not self.session_manager.json_response
         app.add_exception_handler(JobError, refuse)
-        app.add_middleware(RequireLifespan, is_running=lambda: self._mount.host.is_serving)
+        app.add_middleware(RequireLifespan, is_running=lambda: self._mount.core.is_serving)
         return app
 
     async def run_streamable_http_async(self, *, host: str = "127.0.0.1", port: int = 8000, **options: Any) -> None:
@@ -318,7 +318,7 @@ class JobServer(MCPServer[Any]):
             divert_stdout()
         # Subscriptions are answered in middleware, so the app's own must come first, whenever it was added.
         self.middleware.sort(key=lambda layer: (layer is not retry_middleware, layer == self._listeners.middleware))
-        async with self._mount.host.serving(self._enter_app_lifespan, stdio=self._on_stdio) as context:
+        async with self._mount.core.serving(self._enter_app_lifespan, stdio=self._on_stdio) as context:
             yield context
 
     def _enter_app_lifespan(self) -> AbstractAsyncContextManager[Any]:

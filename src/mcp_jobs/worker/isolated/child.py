@@ -14,7 +14,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from mcp_jobs.handler.attempt import uncancellable_future
-from mcp_jobs.handler.runner import Invocation
+from mcp_jobs.handler.runner import Runner
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.wire import Json
@@ -85,7 +85,7 @@ def main(pipe: Pipe) -> None:
 
     async def run() -> None:
         with default_signals_in_forks(), tracing.in_child(carrier, partial(parent.send, "span")):
-            outcome = await Invocation(given, signature, parent).execute()
+            outcome = await Runner(given, signature, parent).execute()
         parent.exit(outcome)
 
     asyncio.run(run())

@@ -26,7 +26,7 @@ from mcp_jobs.worker.telemetry import tracing
 DEATH_POLL = 0.2
 
 
-class IsolatedInvocation:
+class IsolatedRunner:
     """Relays the child's records to `sink`."""
 
     def __init__(self, given: AttemptInput, signature: Signature, sink: Sink) -> None:

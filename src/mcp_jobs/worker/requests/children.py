@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mcp_jobs.handler.definition.spec import Handler, Signature
 from mcp_jobs.handler.files import FinishCopying
-from mcp_jobs.handler.waits.requests import Ends, FindTool, Look, StartChildren, place_of
+from mcp_jobs.handler.waits.requests import Ends, FindTool, Look, StartChildren, defined_at
 from mcp_jobs.ledger import children, waits
 from mcp_jobs.ledger.record.changes import Spawn, Start
 from mcp_jobs.ledger.record.lines import map_line
@@ -13,31 +13,31 @@ from mcp_jobs.ledger.record.row import JobRow, JobState
 from mcp_jobs.model.callers import caller_of_key
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded, not_found
-from mcp_jobs.model.files import place_in
+from mcp_jobs.model.files import slot_in
 from mcp_jobs.model.outcomes import Returned
 from mcp_jobs.model.snapshot import error_of
 from mcp_jobs.model.waits import EXACT, Begun
 from mcp_jobs.worker.isolated import shipping
 from mcp_jobs.worker.loading import origin_of
-from mcp_jobs.worker.requests.services import Run
+from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.starting import start_of
 from mcp_jobs.worker.telemetry import tracing
 
 
-async def find_tool(request: FindTool, run: Run) -> tuple[str, Signature | bytes]:
-    handlers = run.settings.handlers
+async def find_tool(request: FindTool, attempt: AttemptServices) -> tuple[str, Signature | bytes]:
+    handlers = attempt.settings.handlers
     found = [handler for handler in handlers.values() if _is_meant(request, handler)]
     if not found and (inner := getattr(request.fn, "__wrapped__", None)):  # a decorator stands above ours
-        return await find_tool(FindTool.of(inner), run)
+        return await find_tool(FindTool.of(inner), attempt)
     if not found:
-        name = request.name or getattr(request.fn, "__name__", request.place and request.place[1])
+        name = request.name or getattr(request.fn, "__name__", request.defined_at and request.defined_at[1])
         hint = "Check its name, or declare it with @server.job(listed=False)."
         raise JobError("not_found", f"There is no job {name!r} to call.", hint)
     if len(found) > 1:
         names = " and ".join(handler.name for handler in found)
         raise JobError("conflict", f"That function is the handler of {names}.", "Give the name of the one to call.")
     [handler] = found
-    if not handlers[run.claim.tool].isolated:
+    if not handlers[attempt.claim.tool].isolated:
         return handler.name, handler.signature
     try:
         return handler.name, shipping.packed(handler.signature)
@@ -47,19 +47,19 @@ async def find_tool(request: FindTool, run: Run) -> tuple[str, Signature | bytes
 
 
 def _is_meant(request: FindTool, handler: Handler) -> bool:
-    if request.place:
-        return place_of(handler.signature.fn) == request.place
+    if request.defined_at:
+        return defined_at(handler.signature.fn) == request.defined_at
     return handler.name == request.name or handler.signature.fn == request.fn
 
 
-async def start_children(request: StartChildren, run: Run) -> None:
-    parent, limits, handler = run.claim, run.settings.limits, run.settings.handlers[request.tool]
+async def start_children(request: StartChildren, attempt: AttemptServices) -> None:
+    parent, limits, handler = attempt.claim, attempt.settings.limits, attempt.settings.handlers[request.tool]
     inherited = _inheritance(parent, request.id)
     if len(inherited["ancestors"]) > limits.depth:
         raise limit_exceeded("depth", limits.depth, "The job's tree would be too deep", "Call in a loop instead.")
     owner, origin, starts = caller_of_key(parent.owner), origin_of(parent), []
     for place, arguments in enumerate(request.arguments, request.first):
-        start = start_of(handler, arguments, owner, run.settings, parent.state.get("launch", ""))
+        start = start_of(handler, arguments, owner, attempt.settings, parent.state.get("launch", ""))
         start.key = children.key_of(parent.id, request.id, place)
         lineage = digest(origin, request.id, place, handler.name, arguments.fingerprint)
         start.state |= inherited | {"lineage": lineage}
@@ -71,23 +71,23 @@ async def start_children(request: StartChildren, run: Run) -> None:
             start.line = map_line(parent.id, request.id)
         if to_copy := start.state.get("to_copy"):  # what is in the store already is read where it is
             start.state["to_copy"] = {
-                key: each for key, each in to_copy.items() if "path" in each or not place_in(each["location"])
+                key: each for key, each in to_copy.items() if "path" in each or not slot_in(each["location"])
             }
         starts.append(start)
     if root := inherited.get("kept_by"):
-        await _take_kept_results(run, root, handler, starts)
+        await _take_kept_results(attempt, root, handler, starts)
     is_first, is_last = request.first == 0, request.first + len(starts) == request.total
     spawn = Spawn(parent, request.id, starts, limits.children)
     if is_first:
         spawn.reserves, spawn.tally = request.total, request.tally
     if is_first or is_last:
-        begun = Begun(run.ledger.now(), fingerprint=request.fingerprint, is_whole=is_last)
+        begun = Begun(attempt.ledger.now(), fingerprint=request.fingerprint, is_whole=is_last)
         spawn.payloads = waits.to_payloads(request.id, begun)
-    await run.ledger.write(spawn)
+    await attempt.ledger.write(spawn)
     if keys := [
         start.key for start in starts if any("path" in each for each in start.state.get("to_copy", {}).values())
     ]:
-        await run.settings.serve_files(FinishCopying(keys), parent)  # the parent may then delete its local files
+        await attempt.settings.serve_files(FinishCopying(keys), parent)  # the parent may then delete its local files
 
 
 def _inheritance(parent: JobRow, wait: str) -> JobState:
@@ -104,28 +104,28 @@ def _inheritance(parent: JobRow, wait: str) -> JobState:
     return state
 
 
-async def _take_kept_results(run: Run, root: int, handler: Handler, starts: Sequence[Start]) -> None:
-    kept = await children.kept(run.ledger.database, root, [start.state["lineage"] for start in starts])
+async def _take_kept_results(attempt: AttemptServices, root: int, handler: Handler, starts: Sequence[Start]) -> None:
+    kept = await children.kept(attempt.ledger.database, root, [start.state["lineage"] for start in starts])
     for start in starts:
         if payloads := kept.get(start.state["lineage"]):
             start.kept, start.line = (handler.policy, Returned(payloads, {})), None
             start.state.pop("to_copy", None)
 
 
-async def ends_of(look: Look, parent: JobRow, run: Run) -> dict[str, Ends]:
+async def ends_of(look: Look, parent: JobRow, attempt: AttemptServices) -> dict[str, Ends]:
     """Of the calls and maps that have come out, by the parent's row as it was just read."""
-    database, tallies, ends = run.ledger.database, parent.state.get("maps", {}), {}
+    database, tallies, ends = attempt.ledger.database, parent.state.get("maps", {}), {}
     keys = {wait: [children.key_of(parent.id, wait, 0)] for wait in look.calls}
     for wait, total in look.maps.items():
         if wait not in tallies:
             keys[wait] = [children.key_of(parent.id, wait, place) for place in range(total)]
         elif failed_id := tallies[wait].get("failed"):
-            failed = await run.ledger.job(failed_id)
+            failed = await attempt.ledger.job(failed_id)
             error = error_of(failed.to_snapshot()) if failed else not_found(failed_id)
             ends[wait] = Ends((failed and failed.ended_at) or 0, error)
     rows = await children.ended(database, [key for each in keys.values() for key in each])
     broods = {wait: [rows[key] for key in each] for wait, each in keys.items() if all(key in rows for key in each)}
-    most = run.settings.limits.result
+    most = attempt.settings.limits.result
     for wait, brood in list(broods.items()):
         if (size := sum(row.state.get("sizes", {}).get("result", 0) for row in brood)) > most:
             what, hint = f"The children's results take {size:,} bytes", "Keep bulk in files, and return their names."

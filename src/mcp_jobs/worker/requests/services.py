@@ -12,7 +12,7 @@ from mcp_jobs.worker.writer import AttemptWriter
 
 
 @dataclass(slots=True)
-class Run:
+class AttemptServices:
     claim: JobRow
     ledger: Ledger
     settings: WorkerSettings

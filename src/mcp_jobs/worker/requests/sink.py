@@ -17,11 +17,11 @@ from mcp_jobs.model.errors import JobCanceled, LedgerError
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.wire import Json
 from mcp_jobs.worker.requests import children, in_place, waiting
-from mcp_jobs.worker.requests.services import Run
+from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.writer import RETRY_PAUSE
 
 # By the request's class. Each is run again after an outage of the ledger, so it must be safe to repeat.
-SERVED: Mapping[type, Callable[[Any, Run], Awaitable[Any]]] = {
+SERVED: Mapping[type, Callable[[Any, AttemptServices], Awaitable[Any]]] = {
     AskInPlace: in_place.ask,
     ReadSteering: waiting.read,
     GiveUp: in_place.give_up,
@@ -34,23 +34,23 @@ SERVED: Mapping[type, Callable[[Any, Run], Awaitable[Any]]] = {
     requests.Throttle: waiting.throttle,
     requests.FindTool: children.find_tool,
     requests.StartChildren: children.start_children,
-    **dict.fromkeys((Attach, OpenFile), lambda request, run: run.settings.serve_files(request, run.claim)),
+    **dict.fromkeys((Attach, OpenFile), lambda request, attempt: attempt.settings.serve_files(request, attempt.claim)),
 }
 
 
 class AttemptSink:
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, attempt: AttemptServices) -> None:
+        self._attempt = attempt
         self._loop = asyncio.get_running_loop()
         self._context = contextvars.copy_context()  # the attempt's, which an isolated job's relay lacks
         self._serving: set[asyncio.Task[None]] = set()
         self._closed = False
 
     def record(self, event_type: str, fields: Json) -> None:
-        self._run.writer.record(event_type, fields)
+        self._attempt.writer.record(event_type, fields)
 
     def store(self, step: Step) -> Future[None]:
-        return self._run.writer.store(step)
+        return self._attempt.writer.store(step)
 
     def request(self, request: object) -> Future[Any]:
         future = uncancellable_future()
@@ -77,7 +77,7 @@ class AttemptSink:
     async def _serve(self, request: object, future: Future[Any]) -> None:
         while not self._closed and not future.done():
             try:
-                future.set_result(await SERVED[type(request)](request, self._run))
+                future.set_result(await SERVED[type(request)](request, self._attempt))
             except LedgerError:
                 await asyncio.sleep(RETRY_PAUSE)
             except (Fenced, JobCanceled):

@@ -12,62 +12,62 @@ from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.waits import Begun
 from mcp_jobs.worker.requests.children import ends_of
-from mcp_jobs.worker.requests.services import Run
+from mcp_jobs.worker.requests.services import AttemptServices
 
 WATCH_EVERY = 1.0  # in case a wake-up is lost
 
 
-async def begin(request: Begin, run: Run) -> Begun:
+async def begin(request: Begin, attempt: AttemptServices) -> Begun:
     """Without waiting for the disk: whatever the run writes next comes after it."""
-    now = run.ledger.now()
+    now = attempt.ledger.now()
     begun = Begun(now, until=now + request.seconds if request.at is None else request.at)
-    run.writer.store_payloads(waits.to_payloads(request.id, begun))
+    attempt.writer.store_payloads(waits.to_payloads(request.id, begun))
     return begun
 
 
-async def remember(request: Remember, run: Run) -> None:
-    await asyncio.wrap_future(run.writer.store_payloads(waits.to_payloads(request.id, request.begun)))
+async def remember(request: Remember, attempt: AttemptServices) -> None:
+    await asyncio.wrap_future(attempt.writer.store_payloads(waits.to_payloads(request.id, request.begun)))
 
 
-async def look(request: Look, run: Run) -> Seen:
+async def look(request: Look, attempt: AttemptServices) -> Seen:
     """The row comes first. So whatever the later reads miss has raised the count of signals past the one seen."""
-    ledger = run.ledger
-    now, row = ledger.now(), await _own_row(run)
+    ledger = attempt.ledger
+    now, row = ledger.now(), await _own_row(attempt)
     found = await messages.next_unread(ledger.database, row, request.messages) if request.messages else {}
-    handler = run.settings.handlers[row.tool]
+    handler = attempt.settings.handlers[row.tool]
     is_safe_to_linger = handler.timeout is None and handler.recover > 0  # else the time in its slot could fail it
     return Seen(
         now,
         row.state.get("signals", 0),
         row.state.get("answers", {}),
         {key: Message(*message) for key, message in found.items()},
-        await ends_of(request, row, run),
+        await ends_of(request, row, attempt),
         may_linger=request.would_linger and is_safe_to_linger and not await ledger.any_queued(),
     )
 
 
-async def watch(request: Watch, run: Run) -> None:
-    while (await _own_row(run)).state.get("signals", 0) == request.signals:
-        await run.changed.wait(WATCH_EVERY)
+async def watch(request: Watch, attempt: AttemptServices) -> None:
+    while (await _own_row(attempt)).state.get("signals", 0) == request.signals:
+        await attempt.changed.wait(WATCH_EVERY)
 
 
-async def pass_over(request: PassOver, run: Run) -> None:
-    await run.ledger.transact(partial(messages.pass_over, run.claim, request.key, request.position))
+async def pass_over(request: PassOver, attempt: AttemptServices) -> None:
+    await attempt.ledger.transact(partial(messages.pass_over, attempt.claim, request.key, request.position))
 
 
-async def throttle(request: Throttle, run: Run) -> None:
-    await run.throttles.pass_through(request)
+async def throttle(request: Throttle, attempt: AttemptServices) -> None:
+    await attempt.throttles.pass_through(request)
 
 
-async def _own_row(run: Run) -> JobRow:
-    if (row := await run.ledger.job(run.claim.id)) is None:
-        raise lifecycle.Fenced(run.claim.id)
-    lifecycle.check_fence(row, run.claim.fence)
+async def _own_row(attempt: AttemptServices) -> JobRow:
+    if (row := await attempt.ledger.job(attempt.claim.id)) is None:
+        raise lifecycle.Fenced(attempt.claim.id)
+    lifecycle.check_fence(row, attempt.claim.fence)
     return row
 
 
-async def read(request: ReadSteering, run: Run) -> dict[int, str]:
-    kept = await messages.all_unread(run.ledger.database, run.claim, messages.STEERING)
+async def read(request: ReadSteering, attempt: AttemptServices) -> dict[int, str]:
+    kept = await messages.all_unread(attempt.ledger.database, attempt.claim, messages.STEERING)
     if kept and min(kept) <= request.after:
-        await run.ledger.transact(partial(messages.pass_over_all, run.claim, messages.STEERING, request.after))
+        await attempt.ledger.transact(partial(messages.pass_over_all, attempt.claim, messages.STEERING, request.after))
     return {position: from_json(data) for position, data in kept.items() if position > request.after}

@@ -17,7 +17,7 @@ import asyncpg
 
 from mcp_jobs.ledger.database import OneStatement, Row, T, Work
 from mcp_jobs.ledger.drivers.postgres.address import Address
-from mcp_jobs.ledger.drivers.postgres.link import FAULTS, PATIENCE, Connector, Link, is_outage, storable
+from mcp_jobs.ledger.drivers.postgres.link import FAULTS, OUTAGE_WAIT, Connector, Link, is_outage, storable
 from mcp_jobs.ledger.drivers.postgres.login import APPLICATION, Connection
 from mcp_jobs.ledger.drivers.postgres.names import qualify
 from mcp_jobs.ledger.drivers.postgres.signals import NET_POLL, Signals
@@ -224,7 +224,7 @@ class PostgresDatabase:
     async def _write(self, work: Work[T], connection: Connection) -> T:
         if isinstance(work, OneStatement):
             return cast("T", await work(_Transaction(connection, self._schema, self.now())))
-        give_up_at = time.monotonic() + PATIENCE
+        give_up_at = time.monotonic() + OUTAGE_WAIT
         while True:
             await connection.execute(self._begin)
             tx = _Transaction(connection, self._schema, self.now())

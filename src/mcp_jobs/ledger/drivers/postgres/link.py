@@ -17,7 +17,7 @@ from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.ledger.drivers.postgres.login import Connection, log_in
 from mcp_jobs.model.errors import LedgerError
 
-PATIENCE = 3.0  # with an outage; below the 5 s after which the least patient host gives up on a call
+OUTAGE_WAIT = 3.0  # with an outage; below the 5 s after which the least patient host gives up on a call
 RECONNECT_PAUSE = 0.1
 STATEMENT_WAIT = 30.0  # after which the network is taken to have swallowed the connection
 
@@ -92,7 +92,7 @@ class Connector:
         try:
             connection = await log_in(
                 self.address,
-                PATIENCE,
+                OUTAGE_WAIT,
                 command_timeout=STATEMENT_WAIT,
                 statement_cache_size=200 if self.pooled is False else 0,
                 max_cached_statement_lifetime=0,
@@ -118,7 +118,7 @@ class Connector:
     def is_worth_waiting(self) -> bool:
         """Note an outage. Callers sit out a short one, such as a restart, and are refused at once in a long one."""
         self._down_since = since = self._down_since or time.monotonic()
-        return time.monotonic() - since < PATIENCE
+        return time.monotonic() - since < OUTAGE_WAIT
 
 
 class Link:
@@ -143,7 +143,7 @@ class Link:
                 self.drop()
                 if not is_outage(error):
                     raise explain(error) from None
-                give_up_at = give_up_at or began + PATIENCE
+                give_up_at = give_up_at or began + OUTAGE_WAIT
                 patient = self._connector.is_worth_waiting() and time.monotonic() < give_up_at
                 if not (was_idle or patient):
                     raise explain(error) from None

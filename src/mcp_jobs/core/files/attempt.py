@@ -20,7 +20,7 @@ from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, StoredFile, as_s
 from mcp_jobs.model.wire import Json
 
 
-class RunFiles:
+class AttemptFiles:
     """For one claim. Each method is safe to repeat."""
 
     def __init__(self, shelf: Shelf, intake: Intake, claim: JobRow) -> None:
