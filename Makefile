@@ -6,17 +6,20 @@ PYTEST_ARGS ?= -n 4 --dist worksteal
 # The tests start hundreds of processes, and each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all set-up lint
+.PHONY: demo test test-slow test-all set-up lint
 
 demo: $(VENV)/.app
 	$(BIN)/mcp-jobs demo
 
 test: set-up
-	$(BIN)/pytest -m "not slow" $(PYTEST_ARGS)
+	$(BIN)/pytest -m "not slow and not alone" $(PYTEST_ARGS)
 
-test-all: set-up
-	$(BIN)/pytest -m "not alone" $(PYTEST_ARGS)
+test-slow: set-up
+	$(BIN)/pytest -m "slow and not alone" $(PYTEST_ARGS)
 	$(BIN)/pytest -m alone
+
+test-all: test
+	@$(MAKE) --no-print-directory test-slow
 
 set-up:
 	@$(MAKE) --no-print-directory --jobs 3 $(VENV)/.dev .venv-sdk1/.installed js

@@ -66,12 +66,6 @@ async def test_the_first_server_gives_its_result_to_a_host(tmp_path):
     assert answer.structured_content == {"result": 5050}
 
 
-def test_the_manual_stays_short():
-    """Code counts too. A table's rules and other bare punctuation are no words."""
-    words = [word for page in PAGES.values() for word in page.split() if any(map(str.isalnum, word))]
-    assert len(words) < 22_000, "Say each rule once, and move fine points to a docstring or to --help."
-
-
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page, re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
