@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from playwright.async_api import expect
 
 from tests.support import needs
+from tests.support.accessibility import assert_accessible
 from tests.support.forking import start_python
 from tests.support.processes import environment
 from tests.support.waiting import until
@@ -72,12 +73,10 @@ async def check_looks(page, name):
     With WIDGET_SCREENSHOTS set to a folder, it saves what it saw.
     """
     is_panel = await page.locator("dialog").is_visible()
-    await page.evaluate((needs.node_modules() / "node_modules/axe-core/axe.min.js").read_text())
     for scheme, width in (("dark", 320), ("light", 1440)):
         await page.emulate_media(color_scheme=scheme)
         await page.set_viewport_size({"width": width, "height": 1000})
         assert await page.locator("dialog" if is_panel else "html").evaluate("e => e.scrollWidth <= e.clientWidth")
-        run = "axe.run({resultTypes: ['violations'], preload: false}).then((run) => run.violations)"
-        assert [found for found in await page.evaluate(run) if found["impact"] in ("serious", "critical")] == []
+        await assert_accessible(page)
         if folder := os.environ.get("WIDGET_SCREENSHOTS"):
             await page.screenshot(path=f"{folder}/dashboard-{name}-{scheme}.png", full_page=not is_panel)

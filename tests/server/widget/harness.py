@@ -11,6 +11,7 @@ from mcp import Client
 from playwright.async_api import async_playwright, expect
 
 from tests.support import needs
+from tests.support.accessibility import assert_accessible
 from tests.support.forking import start_python
 from tests.support.processes import free_port
 from tests.support.waiting import until
@@ -44,13 +45,6 @@ async def chromium():
     options = {"executable_path": needs.program("chromium"), "args": ["--disable-site-isolation-trials"]}
     async with async_playwright() as playwright, await playwright.chromium.launch(**options) as browser:
         yield browser
-
-
-async def serious_violations(frame):
-    if not await frame.evaluate("'axe' in window"):
-        await frame.evaluate((needs.node_modules() / "node_modules/axe-core/axe.min.js").read_text())
-    found = await frame.evaluate("axe.run({resultTypes: ['violations'], iframes: false}).then((run) => run.violations)")
-    return [violation for violation in found if violation["impact"] in ("serious", "critical")]
 
 
 class Server:
@@ -163,7 +157,7 @@ class Chat:
             await self.set_theme(theme)
             await self.resize(width)
             assert await frame.evaluate("document.documentElement.scrollWidth") == width
-            assert await serious_violations(frame) == []
+            await assert_accessible(frame)
             if folder := os.environ.get("WIDGET_SCREENSHOTS"):
                 await self.page.locator("iframe").screenshot(path=f"{folder}/{name}-{theme}.png")
 

@@ -13,7 +13,8 @@ from playwright.async_api import expect
 from typer.testing import CliRunner
 
 from mcp_jobs.cli.main import app
-from tests.server.widget.harness import Server, serious_violations
+from tests.server.widget.harness import Server
+from tests.support.accessibility import assert_accessible
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -33,7 +34,7 @@ async def check_looks(page, name):
         await page.get_by_label("Dark").set_checked(theme == "dark")
         await page.set_viewport_size({"width": width, "height": 800})
         assert await page.evaluate("document.documentElement.scrollWidth") == width
-        assert await serious_violations(page) == []
+        await assert_accessible(page)
         if folder := os.environ.get("WIDGET_SCREENSHOTS"):
             await page.screenshot(path=f"{folder}/{name}-{theme}.png", full_page=True)
 
