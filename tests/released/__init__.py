@@ -1,7 +1,7 @@
 """Two promises: a program written against a release keeps working, and a ledger that it wrote opens whole.
 
-Each folder in `records` is what one release offered and wrote. Never write one again, and never change what is
-expected of it. At a release, add its folder with `python -m tests.released NAME`.
+Each folder in `records` is what one release's manual offered, and what the release wrote. Never write one again. At a
+release, add its folder with `python -m tests.released NAME`.
 """
 
 from pathlib import Path

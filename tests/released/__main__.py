@@ -1,4 +1,4 @@
-"""Records the `mcp_jobs` that is importable. For another checkout's, put its `src` in PYTHONPATH."""
+"""Records the `mcp_jobs` that is importable. Wait two minutes before testing, as some jobs must be overdue."""
 
 import argparse
 import asyncio
@@ -10,12 +10,15 @@ from pathlib import Path
 
 import mcp_jobs
 from tests.released import RECORDS, dumps, in_flight, suspended
+from tests.released.manual import manual_of, narrowed
 from tests.released.surface import surface
+from tests.support.needs import ROOT
 from tests.support.services import Postgres
 
 
 async def record(folder, scratch):
-    entries = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in sorted((await surface()).items()))
+    promised = narrowed(await surface(), manual_of(ROOT))
+    entries = (f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in sorted(promised.items()))
     (folder / "surface.json").write_text("{\n" + ",\n".join(entries) + "\n}\n")
     with Postgres() as postgres:
         for store in (dumps.SqliteStore(scratch / "ledger.db"), dumps.PostgresStore(postgres)):

@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import tempfile
 from contextlib import closing
 
 SCHEMA = "released_ledger"
@@ -46,7 +47,10 @@ class PostgresStore:
         return re.sub(rf"\b{self._schema}\b", SCHEMA, sql)
 
     def load(self, sql):
-        self._postgres.sql(sql.replace(SCHEMA, self._schema))
+        with tempfile.NamedTemporaryFile("w", encoding="utf-8") as script:  # too long for a command's argument
+            script.write(f"\\set ON_ERROR_STOP on\n\\encoding UTF8\n{sql.replace(SCHEMA, self._schema)}")
+            script.flush()
+            self._postgres.sql(f"\\include {script.name}")
 
     def rows(self, sql):
         return self._postgres.sql(f"SET search_path = {self._schema}; {sql}")

@@ -1,4 +1,4 @@
-"""All that a release offered to programs is still there."""
+"""All that a release's manual offered to programs is still there."""
 
 import json
 
@@ -6,6 +6,7 @@ import pytest
 
 from tests.released import RECORDS, RELEASES
 from tests.released.breaks import breaks
+from tests.released.manual import narrowed
 from tests.released.surface import surface
 
 
@@ -20,5 +21,18 @@ async def test_nothing_released_is_removed_or_narrowed(release, current):
     assert not found, "\n".join(found)
 
 
-def test_the_first_release_is_on_record():
-    assert "197a248" in RELEASES
+def test_every_release_is_on_record():
+    assert {*RELEASES} >= {"197a248", "1b26412"}
+
+
+def test_only_what_the_manual_shows_is_promised():
+    place = {"required": True, "position": 0}
+    parameters = {"text": place, "level": {"required": False}, "hidden": {"required": False}}
+    whole = {"python Job.log": {"parameters": parameters}, "python Job.secret": {}, "python Snapshot.job_id": {}}
+    whole |= {"route app GET /jobs/{}/events": {}, "route app GET /api/jobs": {}}
+    manual = 'No secret is in `job.log("Hi", level="info")`, `jobId` or `GET /jobs/{jobId}/events`.'
+    assert narrowed(whole, manual) == {
+        "python Job.log": {"parameters": {"argument 1": place, "level": {"required": False}}},
+        "python Snapshot.job_id": {},
+        "route app GET /jobs/{}/events": {},
+    }

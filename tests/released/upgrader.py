@@ -1,4 +1,4 @@
-"""`python -m tests.released.upgrader LEDGER NOTES GATE` opens a ledger, and stays inside its migration until GATE."""
+"""`python -m tests.released.upgrader LEDGER NOTES GATE` migrates a ledger, and holds the commit back until GATE."""
 
 import asyncio
 import sys
@@ -11,23 +11,18 @@ from mcp_jobs.ledger.migrations import schema
 from tests.support.app import note
 
 location, notes, gate = sys.argv[1:]
+migrate = schema.migrate
 
 
-class Pausing:
-    def __init__(self, tx):
-        self.fetch, self._tx = tx.fetch, tx
-
-    async def execute(self, sql, *parameters):
-        if sql == schema.MIGRATIONS[-1][-1]:
-            note(notes, "half way")
-            while not Path(gate).exists():
-                time.sleep(0.01)
-        await self._tx.execute(sql, *parameters)
+async def migrate_and_pause(tx):
+    await migrate(tx)
+    note(notes, "half way")
+    while not Path(gate).exists():
+        time.sleep(0.01)
 
 
 async def main():
-    migrate = schema.migrate
-    schema.migrate = lambda tx: migrate(Pausing(tx))
+    schema.migrate = migrate_and_pause
     ledger = Ledger(database_at(location, "old"), "old")
     note(notes, "opening")
     await ledger.open()
