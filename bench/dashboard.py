@@ -10,7 +10,7 @@ from itertools import count
 from bench.timing import milliseconds, per_second
 from mcp_jobs import Job, JobServer
 from mcp_jobs.cli.operating.dashboard.api import Api, Query
-from mcp_jobs.ledger.operator.operator import Operator
+from mcp_jobs.ledger.operator.ledgers import Ledgers
 
 JOBS = 100_000
 CHILDREN = 10_000
@@ -43,10 +43,10 @@ async def fill(ledger):
 
 async def read(ledger, parent_id):
     """Each time by a dashboard that has just started, and so remembers nothing."""
-    async with Operator.open(ledger, None) as operator:
+    async with Ledgers.open(ledger, None) as ledgers:
 
         async def open_page(*job_ids):
-            api = Api(operator)
+            api = Api(ledgers)
             *_, last = await asyncio.gather(
                 api.overview(Query()), api.jobs(Query()), *(api.job(Query(), job_id) for job_id in job_ids)
             )
@@ -62,7 +62,7 @@ async def read(ledger, parent_id):
         return {
             "the page": await milliseconds(open_page),
             "the page with the parent open": await milliseconds(partial(open_page, parent_id)),
-            **{name: await milliseconds(partial(Api(operator).jobs, query)) for name, query in searches.items()},
+            **{name: await milliseconds(partial(Api(ledgers).jobs, query)) for name, query in searches.items()},
         }
 
 

@@ -4,6 +4,13 @@ from tests.cli.browsing import dashboard, open_page
 from tests.server.widget.harness import chromium
 
 
+@pytest.fixture
+def no_other_ledgers(private_data_folder, tmp_path, monkeypatch):
+    """Other tests leave default ledgers in the folder that all share."""
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "data"))
+
+
 @pytest.fixture(scope="module")
 async def browser():
     async with chromium() as browser:

@@ -220,19 +220,21 @@ async def test_a_ledger_of_several_servers_needs_no_name_and_takes_one(server, c
         assert (await other.jobs.wait((await cli.json("retry", theirs))["jobId"])).status == "failed"
 
 
+@pytest.mark.usefixtures("no_other_ledgers")
 async def test_the_ledger_comes_from_the_environment_or_the_servers_name(monkeypatch):
     cli, server = Commands(), shop(None, name="corner shop/1")
     async with server.jobs:
         job_id = await ended(server, "refuse")
 
     assert await cli.ids("--server", "corner shop/1") == [job_id]
-    assert "'corner shop/1'" in (await cli("list", exits=2)).stderr
+    assert await cli.ids() == [job_id]
     assert "'corner shop/1'" in (await cli("list", "--server", "corner", exits=5)).stderr
     assert not default_path("corner").exists()
     monkeypatch.setenv("MCP_JOBS_URL", str(default_path("corner shop/1")))
     assert await cli.ids() == [job_id]
 
 
+@pytest.mark.usefixtures("no_other_ledgers")
 async def test_the_ledger_is_found_where_a_packaged_app_on_windows_redirects_it():
     cli, usual = Commands(), default_path("packaged")
     redirected = usual.parents[1] / "Packages/Claude_1a2b/LocalCache/Local" / usual.relative_to(usual.parents[1])
@@ -244,10 +246,9 @@ async def test_the_ledger_is_found_where_a_packaged_app_on_windows_redirects_it(
 
     theirs = await job_in(redirected)
     assert await cli.ids("--server", "packaged") == [theirs]
-    assert "'packaged'" in (await cli("list", exits=2)).stderr
     ours = await job_in(usual)
-    listed = await cli("list", "--server", "packaged")
-    assert ours in listed.stdout and str(redirected) in "".join(listed.stderr.split())
+    assert await cli.ids("--server", "packaged") == await cli.ids() == [ours, theirs]
+    assert [tool["counts"]["failed"] for tool in (await cli.json("stats"))["tools"]] == [2]
 
 
 async def test_no_command_creates_a_ledger(cli, tmp_path):

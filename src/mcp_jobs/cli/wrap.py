@@ -12,7 +12,8 @@ import typer
 
 from mcp_jobs.core.detach.assignment import ASSIGNMENT
 from mcp_jobs.core.detach.process import BackgroundProcess
-from mcp_jobs.ledger.drivers.location import database_at
+from mcp_jobs.ledger.drivers.location import database_at, default_path
+from mcp_jobs.ledger.drivers.titles import leave_title
 from mcp_jobs.model.errors import LedgerError, in_words
 from mcp_jobs.model.importing import without_collections
 from mcp_jobs.wrap.relay import relay
@@ -38,7 +39,10 @@ def wrap(
         raise typer.BadParameter("--wait and --start-timeout take a finite number of seconds.")
     if name is not None and not (name.strip() and name.isprintable()):
         raise typer.BadParameter("--name takes a printable name.")
-    name = name_of(command) if name is None else name
+    if name is None:
+        name = name_of(command)
+        if not (ledger or os.environ.get("MCP_JOBS_URL")):
+            leave_title(default_path(name), command)
     settings = Settings(
         command=command, name=name, ledger=ledger, wait=wait, widget=widget, start_timeout=start_timeout
     )

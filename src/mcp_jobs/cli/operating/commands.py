@@ -1,4 +1,4 @@
-"""The operator's commands. They read and change a ledger, and need neither the server's code nor a running server."""
+"""The operator's commands. They read and change ledgers, and need neither the server's code nor a running server."""
 
 import asyncio
 import json
@@ -9,19 +9,19 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from mcp_jobs.cli.operating import default_ledgers
-from mcp_jobs.cli.operating import screen as screen
+from mcp_jobs.cli.operating import screen
 from mcp_jobs.ledger.operator import retry as operator_retry
 from mcp_jobs.ledger.operator import search
-from mcp_jobs.ledger.operator.diagnosis import diagnosed
+from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import owners_like
-from mcp_jobs.ledger.operator.stats import Stats
+from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import story
 from mcp_jobs.ledger.operator.summary import summary
 from mcp_jobs.model.encoding import owner_name
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import STATUSES
+from mcp_jobs.model.wire import Json
 
 T = TypeVar("T")
 
@@ -40,12 +40,10 @@ Status = StrEnum("Status", STATUSES)  # type: ignore[misc]
 
 JobId = Annotated[str, typer.Argument(metavar="ID", help="The job's id.")]
 Where = Annotated[
-    str | None, typer.Option("--ledger", metavar="PATH|URL", help="The ledger. By default, $MCP_JOBS_URL.")
-]
-Server = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Only this server's jobs. With no ledger given, in its default ledger."),
+    typer.Option("--ledger", metavar="PATH|URL", help="By default $MCP_JOBS_URL, or else all default ledgers."),
 ]
+Server = Annotated[str | None, typer.Option(metavar="NAME", help="Only this server's jobs.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 
@@ -65,29 +63,33 @@ def list_jobs(
 ) -> None:
     """List jobs, newest first."""
 
-    async def work(operator: Operator) -> None:
-        statuses, of = [choice.value for choice in status or ()], await operator.find(parent) if parent else None
+    async def work(ledgers: Ledgers) -> None:
+        statuses, of = [choice.value for choice in status or ()], (await ledgers.find(parent)).row if parent else None
         filters = search.Filters(statuses, tool=tool, owner=owner, parent=of, with_children=children)
-        rows = await search.newest(operator, filters, limit + 1)
-        jobs = await diagnosed(operator, rows[:limit])
+        rows = await search.newest(ledgers, filters, limit + 1)
+        jobs = await ledgers.diagnosed(rows[:limit])
         if as_json:
             _print_json(jobs)
         elif jobs:
-            screen.show_jobs(jobs, operator.database.now())
+            screen.show_jobs(jobs, ledgers.now(), with_server=len(ledgers.operators) > 1)
         else:
             is_filtered = status or tool or owner or parent
-            screen.note("No job matches." if is_filtered else f"No jobs in {operator.database.name}.")
+            screen.note("No job matches." if is_filtered else f"No jobs in {ledgers.place}.")
         if owner and not jobs:
-            await _suggest_owners(operator, owner)
+            await _suggest_owners(ledgers, owner)
         if len(rows) > limit:
             screen.note(f"These are the newest {limit:,}. Raise --limit for more.")
 
     operate(ledger, server, work, as_json)
 
 
-async def _suggest_owners(operator: Operator, typed: str) -> None:
+async def _suggest_owners(ledgers: Ledgers, typed: str) -> None:
     """`--owner` stays exact, as a script may retry or cancel whatever it lists."""
-    keys = [key for server in await operator.servers() for key in await owners_like(operator, server, typed)]
+
+    async def alike(operator: Operator) -> list[str]:
+        return [key for server in await operator.servers() for key in await owners_like(operator, server, typed)]
+
+    keys = [key for keys in await ledgers.each(alike) for key in keys]
     if names := sorted({name for name in map(owner_name, keys) if name and name != typed})[:10]:
         screen.note(f"Owners with a name like that: {_quoted(names)}.")
 
@@ -99,12 +101,12 @@ def show(job_id: JobId, ledger: Where = None, server: Server = None, as_json: As
     It shows the latest 100 steps, 100 attempts, 20 reports of progress or partial results, and 100 other events.
     """
 
-    async def work(operator: Operator) -> None:
-        job = await story(operator, await operator.find(job_id), abridged=not as_json)
+    async def work(ledgers: Ledgers) -> None:
+        job = ledgers.named(await story(*await ledgers.find(job_id), abridged=not as_json))
         if as_json:
             _print_json(job)
         else:
-            screen.show_story(job, operator.database.now())
+            screen.show_story(job, ledgers.now())
 
     operate(ledger, server, work, as_json)
 
@@ -115,8 +117,9 @@ def watch(job_id: JobId, ledger: Where = None, server: Server = None, as_json: A
     Exits with 0 if it completes, and with 1 if it fails or is canceled.
     """
 
-    async def work(operator: Operator) -> bool:
-        async for event in operator.follow(await operator.find(job_id)):
+    async def work(ledgers: Ledgers) -> bool:
+        operator, row = await ledgers.find(job_id)
+        async for event in operator.follow(row):
             if as_json:
                 typer.echo(json.dumps(event))
             else:
@@ -129,11 +132,16 @@ def watch(job_id: JobId, ledger: Where = None, server: Server = None, as_json: A
 
 def cancel(job_id: JobId, ledger: Where = None, server: Server = None, as_json: AsJson = False) -> None:
     """Cancel a job, and wait until it has ended."""
-    row = operate(ledger, server, lambda operator: operator.cancel(job_id), as_json)
+
+    async def work(ledgers: Ledgers) -> Json:
+        operator, _ = await ledgers.find(job_id)
+        return ledgers.named(summary(await operator.cancel(job_id)))
+
+    job = operate(ledger, server, work, as_json)
     if as_json:
-        _print_json(summary(row))
+        _print_json(job)
     else:
-        typer.echo(f"{row.id} is canceled.")
+        typer.echo(f"{job_id} is canceled.")
 
 
 def retry(
@@ -153,9 +161,15 @@ def retry(
 
     It keeps the finished steps, and prints the new job's id. A running server does the work.
     """
-    made = operate(ledger, server, lambda operator: operator_retry.retry(operator, job_id, keep_steps), as_json)
+
+    async def work(ledgers: Ledgers) -> tuple[operator_retry.Retry, Json]:
+        operator, _ = await ledgers.find(job_id)
+        made = await operator_retry.retry(operator, job_id, keep_steps)
+        return made, ledgers.named(summary(made.job))
+
+    made, job = operate(ledger, server, work, as_json)
     if as_json:
-        _print_json(summary(made.job))
+        _print_json(job)
     else:
         typer.echo(made.job.id)
     if made.is_new:
@@ -169,7 +183,7 @@ def stats(ledger: Where = None, server: Server = None, as_json: AsJson = False) 
 
     Durations are those of completed jobs, from creation to end. The keys are the 20 with the longest lines.
     """
-    figures = operate(ledger, server, lambda operator: Stats(operator).current(), as_json)
+    figures = operate(ledger, server, lambda ledgers: JointStats(ledgers).current(), as_json)
     if as_json:
         _print_json(figures)
     else:
@@ -181,10 +195,10 @@ def dashboard(
     ledger: Where = None,
     server: Server = None,
 ) -> None:
-    """Serve a live page of the ledger's jobs, to this machine alone."""
+    """Serve a live page of the jobs, to this machine alone."""
     from mcp_jobs.cli.operating.dashboard.app import serve
 
-    operate(ledger, server, lambda operator: serve(operator, port), as_json=False)
+    operate(ledger, server, lambda ledgers: serve(ledgers, port), as_json=False)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -193,40 +207,31 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 
-def operate(ledger: str | None, server: str | None, work: Callable[[Operator], Awaitable[T]], as_json: bool) -> T:
-    """Run `work` on the ledger. A refusal becomes a message and an exit code."""
-    named = ledger or os.environ.get("MCP_JOBS_URL")
+def operate(ledger: str | None, server: str | None, work: Callable[[Ledgers], Awaitable[T]], as_json: bool) -> T:
+    """Run `work` on the ledger that is named, or on all default ones. A refusal becomes a message and an exit code."""
 
     async def run() -> T:
-        if not (named or server):
-            hint = "Give --ledger PATH or --server NAME, or set MCP_JOBS_URL." + _default_ledgers()
-            raise JobError("invalid_arguments", "No ledger was named.", hint)
-        async with Operator.open(named or _default_ledger(server or ""), server or None) as operator:
-            if server and (known := await operator.all_servers()) and server not in known:
-                screen.note(f"This ledger has no jobs of a server {server!r}, only of {_quoted(known)}.")
-            return await work(operator)
+        async with Ledgers.open(ledger or os.environ.get("MCP_JOBS_URL"), server or None) as ledgers:
+            if server:
+                await ledgers.each(_note_if_server_is_unknown)
+            screen.show_faults(told := dict(ledgers.faults))
+            try:
+                return await work(ledgers)
+            finally:
+                screen.show_faults({path: fault for path, fault in ledgers.faults.items() if path not in told})
 
     try:
         return asyncio.run(run())
     except JobError as error:
-        if error.code == "no_ledger" and not named:
-            error.hint = "Check the name. If the server sets `ledger`, give that as --ledger." + _default_ledgers()
         if as_json:
             typer.echo(json.dumps({"error": error.to_wire()}))
         screen.show_error(error)
         raise typer.Exit(_EXITS.get(error.code, Exit.NO_LEDGER)) from None
 
 
-def _default_ledger(server: str) -> str | None:
-    latest, *others = [*map(str, default_ledgers.of_server(server))] or [""]
-    if others:
-        screen.note(f"This is {latest}, which was written last. For another, give --ledger: {', '.join(others)}")
-    return latest or None
-
-
-def _default_ledgers() -> str:
-    names = default_ledgers.server_names()
-    return f" Servers with a default ledger: {_quoted(names)}." if names else ""
+async def _note_if_server_is_unknown(operator: Operator) -> None:
+    if (known := await operator.all_servers()) and operator.server not in known:
+        screen.note(f"This ledger has no jobs of a server {operator.server!r}, only of {_quoted(known)}.")
 
 
 def _quoted(names: list[str]) -> str:

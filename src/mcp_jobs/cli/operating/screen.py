@@ -37,9 +37,19 @@ def show_error(error: JobError) -> None:
     _console(stderr=True).print(_text("Error:", "bold red"), _text(in_words(error)))
 
 
-def show_jobs(jobs: list[Json], now: float) -> None:
+def show_faults(faults: dict[str, JobError]) -> None:
+    for line in fault_lines(faults):
+        _console(stderr=True).print(_text("Warning:", "bold yellow"), _text(line))
+
+
+def fault_lines(faults: dict[str, JobError]) -> list[str]:
+    return [f"The jobs in {path} are left out. {in_words(fault)}" for path, fault in faults.items()]
+
+
+def show_jobs(jobs: list[Json], now: float, *, with_server: bool = False) -> None:
     """A job a line. A column that says the same of every job is left out, so that the reason has room."""
     varied = [name for name in ("server", "owner") if len({job.get(name) for job in jobs}) > 1]
+    varied = ["server", *varied] if with_server and "server" not in varied else varied
     rows = [
         [
             job["jobId"],

@@ -10,7 +10,8 @@ from typing import cast
 from pydantic_core import from_json
 
 from mcp_jobs.ledger.batch import Batch
-from mcp_jobs.ledger.drivers.location import database_at
+from mcp_jobs.ledger.drivers.location import database_at, file_of
+from mcp_jobs.ledger.drivers.sqlite.visiting import VisitedSqlite
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.changes import Start, Update
@@ -28,6 +29,11 @@ JOBS = f"SELECT {COLUMNS} FROM jobs WHERE id = ANY($1)"
 _JOB_ID = re.compile(r"job_[a-z2-7]+")
 
 
+def no_such_job(job_id: str, place: str) -> JobError:
+    message = f"There is no job {job_id[:80]!r} in {place}."
+    return JobError("not_found", message, "Check the id and the ledger. A finished job expires in time.")
+
+
 class Operator:
     def __init__(self, ledger: Ledger, server: str | None) -> None:
         self.database = ledger.database
@@ -38,9 +44,10 @@ class Operator:
     @asynccontextmanager
     async def open(cls, location: str | None, server: str | None) -> AsyncIterator["Operator"]:
         try:
-            ledger = Ledger(database_at(location, server or ""), server or "")
+            database = database_at(location, server or "")
         except ValueError as error:
             raise JobError("invalid_arguments", str(error)) from None
+        ledger = Ledger(VisitedSqlite(file) if (file := file_of(database)) else database, server or "")
         await ledger.open(create=False)
         try:
             yield cls(ledger, server)
@@ -65,8 +72,7 @@ class Operator:
 
     async def find(self, job_id: str) -> JobRow:
         if not (rows := await self.find_all([job_id])):
-            message = f"There is no job {job_id[:80]!r} in {self.database.name}."
-            raise JobError("not_found", message, "Check the id and the ledger. A finished job expires in time.")
+            raise no_such_job(job_id, self.database.name)
         return rows[0]
 
     async def find_all(self, job_ids: Sequence[str]) -> list[JobRow]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mcp_jobs.ledger.operator.ledgers import Found, Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import owners_like
 from mcp_jobs.ledger.reads import LAST_NUMBER
@@ -31,15 +32,25 @@ class Filters:
     until: float | None = None
 
 
-async def newest(operator: Operator, filters: Filters, limit: int, before: JobRow | None = None) -> list[JobRow]:
-    numbers = await _numbers(operator, filters, 0, before.number if before else LAST_NUMBER, "DESC", limit)
-    return await _rows(operator, numbers)
+async def newest(ledgers: Ledgers, filters: Filters, limit: int, before: JobRow | None = None) -> list[Found]:
+    return await _nearest(ledgers, filters, 0, before.number if before else LAST_NUMBER, "DESC", limit)
 
 
-async def page_above(operator: Operator, filters: Filters, limit: int, before: JobRow) -> JobRow | None:
+async def page_above(ledgers: Ledgers, filters: Filters, limit: int, before: JobRow) -> JobRow | None:
     """The `before` of the page that ends with the job `before`. The first page has none."""
-    numbers = await _numbers(operator, filters, before.number - 1, LAST_NUMBER, "ASC", limit + 1)
-    return next(iter(await _rows(operator, numbers[limit:])), None)
+    found = await _nearest(ledgers, filters, before.number - 1, LAST_NUMBER, "ASC", limit + 1)
+    return found[0].row if len(found) > limit else None
+
+
+async def _nearest(ledgers: Ledgers, filters: Filters, above: int, below: int, order: str, limit: int) -> list[Found]:
+    """The first jobs of all ledgers in that order. They are returned newest first."""
+
+    async def numbers_in(operator: Operator) -> list[tuple[int, Operator]]:
+        return [(number, operator) for number in await _numbers(operator, filters, above, below, order, limit)]
+
+    pairs = [pair for pairs in await ledgers.each(numbers_in) for pair in pairs]
+    first = sorted(pairs, key=lambda pair: pair[0], reverse=order == "DESC")[:limit]
+    return await ledgers.rows(lambda operator: _rows(operator, [number for number, its in first if its is operator]))
 
 
 async def _rows(operator: Operator, numbers: list[int]) -> list[JobRow]:

@@ -1,11 +1,12 @@
 """Counts, durations, the queue and the workers. Finished jobs are read from an index alone, and events not at all."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from mcp_jobs.ledger.operator import processes, waits
+from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.summary import without_nones
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
@@ -39,6 +40,11 @@ class ToolCounts:
         self.counts += other.counts
         self.seconds += other.seconds
         self.longest = max(self.longest, other.longest)
+
+    @classmethod
+    def from_wire(cls, wire: Json) -> "ToolCounts":
+        seconds = wire.get("meanSeconds", 0.0) * wire["counts"]["completed"]
+        return cls(Counter(wire["counts"]), seconds, wire.get("longestSeconds", 0.0))
 
     def to_wire(self) -> Json:
         wire: Json = {"counts": {status: self.counts[status] for status in STATUSES}}
@@ -101,12 +107,11 @@ class Stats:
             ],
         }
 
-    async def history(self, seconds: int, periods: int) -> list[Json]:
+    async def history(self, seconds: int, periods: int, now: float | None = None) -> list[Json]:
         """The jobs that ended in each of the latest periods of so many seconds. The last is not over."""
-        now, servers = self._operator.database.now(), await self._operator.servers()
+        now, servers = now or self._operator.database.now(), await self._operator.servers()
         history = []
-        for back in reversed(range(periods)):
-            start = (now // seconds - back) * seconds
+        for start in _starts(seconds, periods, now):
             found = [await self._ended(server, start, start + seconds, now) for server in servers]
             total = _total([tally for tallies in found for tally in tallies.values()])
             history.append({"start": rfc3339(start), **total.to_wire()})
@@ -127,6 +132,61 @@ class Stats:
         if end + self.SETTLED_AFTER <= now:
             self._periods[server, start, end] = tallies
         return tallies
+
+
+class JointStats:
+    """The `Stats` of several ledgers, added up."""
+
+    def __init__(self, ledgers: Ledgers) -> None:
+        self._ledgers = ledgers
+        self._stats: dict[Operator, Stats] = {}
+
+    async def current(self) -> Json:
+        parts = await self._ledgers.each(lambda operator: self._of(operator).current())
+
+        def joined(name: str) -> list[Json]:
+            return [self._ledgers.named(entry) for part in parts for entry in part[name]]
+
+        tools: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)
+        for tool in joined("tools"):
+            tools[tool["server"], tool["tool"]].append(tool)
+        queues = [part["queue"] for part in parts if part["queue"]["length"]]
+        return {
+            "servers": sorted({self._ledgers.known_name(server) for part in parts for server in part["servers"]}),
+            **_added(parts),
+            "queue": without_nones(
+                length=sum(queue["length"] for queue in queues),
+                oldestSeconds=max((queue["oldestSeconds"] for queue in queues), default=None),
+            ),
+            "workers": joined("workers"),
+            "processes": joined("processes"),
+            "slots": {name: sum(part["slots"][name] for part in parts) for name in ("total", "inUse")},
+            "keys": sorted(joined("keys"), key=lambda key: -key["inLine"])[: waits.KEYS_SHOWN],
+            "keyCount": sum(part["keyCount"] for part in parts),
+            "schedules": joined("schedules"),
+            "tools": [
+                {"server": server, "tool": tool, **_added(tools[server, tool])} for server, tool in sorted(tools)
+            ],
+        }
+
+    async def history(self, seconds: int, periods: int) -> list[Json]:
+        now = self._ledgers.now()
+        parts = await self._ledgers.each(lambda operator: self._of(operator).history(seconds, periods, now))
+        return [
+            {"start": rfc3339(start), **_added([part[place] for part in parts])}
+            for place, start in enumerate(_starts(seconds, periods, now))
+        ]
+
+    def _of(self, operator: Operator) -> Stats:
+        return self._stats.setdefault(operator, Stats(operator))
+
+
+def _starts(seconds: int, periods: int, now: float) -> list[float]:
+    return [(now // seconds - back) * seconds for back in reversed(range(periods))]
+
+
+def _added(tallies: list[Json]) -> Json:
+    return _total([ToolCounts.from_wire(tally) for tally in tallies]).to_wire()
 
 
 def _total(tallies: list[ToolCounts]) -> ToolCounts:

@@ -4,13 +4,13 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, FiniteFloat
 
-from mcp_jobs.cli.operating import wording
+from mcp_jobs.cli.operating import screen, wording
 from mcp_jobs.ledger.operator import retry as operator_retry
 from mcp_jobs.ledger.operator import search
-from mcp_jobs.ledger.operator.diagnosis import diagnosed
+from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import name_and_issuer
-from mcp_jobs.ledger.operator.stats import Stats
+from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import deliveries, story
 from mcp_jobs.ledger.operator.summary import summary, without_nones
 from mcp_jobs.ledger.operator.tree import origin_of_failure
@@ -45,38 +45,43 @@ class Query(BaseModel):
 class Api:
     """Each method takes the query, and the parts of its path."""
 
-    def __init__(self, operator: Operator) -> None:
-        self._operator = operator
-        self._stats = Stats(operator)
+    def __init__(self, ledgers: Ledgers) -> None:
+        self._ledgers = ledgers
+        self._stats = JointStats(ledgers)
 
     async def overview(self, query: Query) -> Json:
+        async def deliveries_in(operator: Operator) -> list[Json]:
+            return await deliveries(operator, await operator.servers(), state=query.state, limit=DELIVERIES_SHOWN)
+
+        await self._ledgers.look_again()
         seconds, periods = SPANS[query.span]
         stats = await self._stats.current()
+        sent = [delivery for found in await self._ledgers.each(deliveries_in) for delivery in found]
         return stats | {
-            "notices": wording.notices(stats),
-            "ledger": self._operator.database.name,
+            "ledger": self._ledgers.place,
             "periodSeconds": seconds,
             "history": await self._stats.history(seconds, periods),
-            "deliveries": await deliveries(self._operator, stats["servers"], state=query.state, limit=DELIVERIES_SHOWN),
+            "deliveries": sorted(sent, key=lambda delivery: delivery["createdAt"], reverse=True)[:DELIVERIES_SHOWN],
+            "notices": [*screen.fault_lines(self._ledgers.faults), *wording.notices(stats)],
         }
 
     async def jobs(self, query: Query) -> Json:
-        operator, filters = self._operator, await self._filters(query)
-        before = await operator.find(query.before) if query.before else None
-        rows = await search.newest(operator, filters, JOBS_PER_PAGE + 1, before)
-        newer = before and await search.page_above(operator, filters, JOBS_PER_PAGE, before)
-        kept = await operator.find_all(query.kept.split(",")[:JOBS_PER_PAGE])
+        ledgers, filters = self._ledgers, await self._filters(query)
+        before = (await ledgers.find(query.before)).row if query.before else None
+        rows = await search.newest(ledgers, filters, JOBS_PER_PAGE + 1, before)
+        newer = before and await search.page_above(ledgers, filters, JOBS_PER_PAGE, before)
+        kept = await ledgers.find_all(query.kept.split(",")[:JOBS_PER_PAGE])
         return without_nones(
-            jobs=[_worded(job) for job in await diagnosed(operator, rows[:JOBS_PER_PAGE])],
-            kept=[_worded(job) for job in await diagnosed(operator, kept)],
+            jobs=[_worded(job) for job in await ledgers.diagnosed(rows[:JOBS_PER_PAGE])],
+            kept=[_worded(job) for job in await ledgers.diagnosed(kept)],
             hasMore=len(rows) > JOBS_PER_PAGE,
             newer=newer and newer.id,
-            severalServers=len(await operator.servers()) > 1,
+            severalServers=len(await ledgers.servers()) > 1,
         )
 
     async def job(self, query: Query, job_id: str) -> Json:
-        row = await self._operator.find(job_id)
-        job = _worded(await story(self._operator, row, abridged=True))
+        operator, row = await self._ledgers.find(job_id)
+        job = _worded(self._ledgers.named(await story(operator, row, abridged=True)))
         refusal = operator_retry.refusal(row)
         return job | without_nones(
             events=[_worded_event(event) for event in job["events"]],
@@ -88,28 +93,30 @@ class Api:
 
     async def value(self, query: Query, job_id: str, name: str) -> str:
         """As stored: no parser comes between the digits and the operator."""
-        row = await self._operator.find(job_id)
+        operator, row = await self._ledgers.find(job_id)
         if name not in ("arguments", "result"):
             raise JobError("not_found", "A job's values are its arguments and its result.")
-        data = await self._operator.reader(row.server).payload(row, name, 0, query.most + 1)
+        data = await operator.reader(row.server).payload(row, name, 0, query.most + 1)
         return data[: query.most].decode(errors="ignore") + ("…" if len(data) > query.most else "")
 
     async def cancel(self, query: Query, job_id: str) -> Json:
-        return summary(await self._operator.cancel(job_id))
+        operator, _ = await self._ledgers.find(job_id)
+        return self._ledgers.named(summary(await operator.cancel(job_id)))
 
     async def retry(self, query: Query, job_id: str) -> Json:
-        return summary((await operator_retry.retry(self._operator, job_id, query.keep_steps)).job)
+        operator, _ = await self._ledgers.find(job_id)
+        return self._ledgers.named(summary((await operator_retry.retry(operator, job_id, query.keep_steps)).job))
 
     async def _filters(self, query: Query) -> search.Filters:
         (tool, tool_like), (owner, owner_like) = _whole_or_part(query.tool), _whole_or_part(query.owner)
         return search.Filters(
             statuses=[query.status] if query.status else [],
-            server=query.server,
+            server=query.server and self._ledgers.stored_name(query.server),
             tool=tool,
             tool_like=tool_like,
             owner=owner,
             owner_like=owner_like,
-            parent=await self._operator.find(query.parent) if query.parent else None,
+            parent=(await self._ledgers.find(query.parent)).row if query.parent else None,
             with_children=bool(query.status or query.tool),  # as in the counts, which link here
             since=query.since,
             until=query.until,

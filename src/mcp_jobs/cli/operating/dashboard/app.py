@@ -22,7 +22,7 @@ from starlette.routing import Route
 
 from mcp_jobs.cli.operating import screen
 from mcp_jobs.cli.operating.dashboard.api import Api, Query
-from mcp_jobs.ledger.operator.operator import Operator
+from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.widget.page import joined_modules
@@ -40,8 +40,8 @@ _HEADERS = {
 _HTTP_STATUSES = {"invalid_arguments": 400, "not_found": 404, "conflict": 409}
 
 
-def dashboard_app(operator: Operator, token: str) -> Starlette:
-    api = Api(operator)
+def dashboard_app(ledgers: Ledgers, token: str) -> Starlette:
+    api = Api(ledgers)
     assets = {f"/{path.name}": path.read_text("utf-8") for path in _PAGE.iterdir() if path.suffix in (".css", ".svg")}
     assets["/main.js"] = joined_modules(_PAGE / "main.js")  # a dozen requests would take longer than the ledger does
 
@@ -72,7 +72,7 @@ def dashboard_app(operator: Operator, token: str) -> Starlette:
                 return JSONResponse({"error": error.to_wire()}, _HTTP_STATUSES.get(error.code, 503))
             if isinstance(found, str):
                 return PlainTextResponse(found)
-            return JSONResponse(found | {"now": operator.database.now()})
+            return JSONResponse(found | {"now": ledgers.now()})
 
         return endpoint
 
@@ -97,7 +97,7 @@ def _query(request: Request) -> Query:
         raise JobError("invalid_arguments", f"{problem['loc'][0]}: {problem['msg']}.") from None
 
 
-async def serve(operator: Operator, port: int) -> None:
+async def serve(ledgers: Ledgers, port: int) -> None:
     """Print the page's address, and serve it until a signal comes."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -105,7 +105,7 @@ async def serve(operator: Operator, port: int) -> None:
         message = f"Cannot listen on port {port}: {error.strerror}."
         raise JobError("invalid_arguments", message, "Give another --port, or none.") from None
     token = secrets.token_urlsafe(24)
-    config = uvicorn.Config(dashboard_app(operator, token), log_level="warning", ws="none", lifespan="off")
+    config = uvicorn.Config(dashboard_app(ledgers, token), log_level="warning", ws="none", lifespan="off")
     with listener:
         typer.echo(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
         screen.note("Whoever has this address can see, cancel and retry every job. Ctrl-C stops.")
