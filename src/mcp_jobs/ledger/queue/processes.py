@@ -45,6 +45,9 @@ class Report(NamedTuple):
         return bool(self.slots or self.has_engine or self.launches)
 
 
+_STORED_AS = ["host" if name == "machine" else name for name in Report._fields]  # the keys of a stored report
+
+
 class Process(NamedTuple):
     name: str
     """What the jobs that it holds have as their `worker`."""
@@ -82,7 +85,7 @@ async def held_by(fetch: Fetch, server: str, names: list[str]) -> dict[str, str]
 
 
 async def save(name: str, server: str, report: Report, good_for: float, tx: Transaction) -> None:
-    await tx.execute(SAVE, name, server, tx.now, tx.now + good_for, dumps(report._asdict()))
+    await tx.execute(SAVE, name, server, tx.now, tx.now + good_for, dumps(dict(zip(_STORED_AS, report, strict=True))))
 
 
 async def forget(names: list[str], tx: Transaction) -> None:
@@ -91,4 +94,4 @@ async def forget(names: list[str], tx: Transaction) -> None:
 
 def _parsed(stored: str) -> Report:
     fields = from_json(stored)
-    return Report(*(fields[name] for name in Report._fields))  # a later release may say more
+    return Report(*(fields[name] for name in _STORED_AS))  # a later release may say more
