@@ -36,6 +36,11 @@ lint: $(VENV)/.dev js
 chaos: $(VENV)/.dev
 	$(BIN)/python -m tests.chaos $(CHAOS_ARGS)
 
+# For example: make replay REPLAY_ARGS="--handlers 500 --back-end postgres --kind blocking --seed 7"
+.PHONY: replay
+replay: $(VENV)/.dev
+	$(BIN)/python -m tests.laws.replay $(REPLAY_ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
