@@ -8,22 +8,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
 
-from bench import (
-    dashboard,
-    first_answer,
-    gifts,
-    history,
-    lanes,
-    over_http,
-    queues,
-    recovery,
-    replicas,
-    results,
-    scale,
-    workflows,
-    wrap,
-    writes,
-)
+from bench import dashboard, gifts, history, lanes, loops, queues, replicas, results, workflows, wrap, writes
 from tests.support.services import Postgres
 
 GROUPS = (
@@ -45,6 +30,10 @@ GROUPS = (
     "writes",
     "workflows",
     "sleepers",
+    "loops",
+    "wake",
+    "files",
+    "trees",
 )
 
 
@@ -58,15 +47,24 @@ async def alternate(measure, contenders, rounds):
 
 
 async def run(group, rounds):
+    """Groups that need `requirements.txt` are imported here, so that the others run without it."""
     with ExitStack() as stack:
         match group:
             case "requests":
+                from bench import over_http
+
                 return await over_http.requests(rounds)
             case "start":
+                from bench import first_answer
+
                 return await alternate(first_answer.measure, ["ours", "floor"], rounds * first_answer.LAUNCHES)
             case "watching":
+                from bench import over_http
+
                 return await alternate(over_http.watching, ["ours"], rounds)
             case "idle":
+                from bench import over_http
+
                 return await alternate(over_http.idle, ["ours", "floor"], rounds)
             case "sqlite":
                 return await alternate(queues.on_sqlite, ["ours", "ours_with_dicts", "huey"], rounds)
@@ -82,6 +80,8 @@ async def run(group, rounds):
             case "dashboard":
                 return await dashboard.measure(stack.enter_context(Postgres(fsync=True)).url, rounds)
             case "recovery":
+                from bench import recovery
+
                 return await alternate(recovery.measure, ["ours"], rounds)
             case "replicas":
                 postgres = stack.enter_context(Postgres(fsync=True))
@@ -97,11 +97,22 @@ async def run(group, rounds):
                 return rates | await alternate(partial(workflows.maps, url), workflows.MAPS, rounds)
             case "sleepers":
                 return await alternate(workflows.sleepers, ["ours"], 1)
+            case "loops":
+                return await alternate(loops.loops, loops.TURNS, rounds)
+            case "wake":
+                return await alternate(loops.wake, ["ours"], rounds)
+            case "files":
+                return await alternate(loops.files, loops.FILES, rounds)
+            case "trees":
+                return await alternate(loops.trees, loops.TREES, rounds)
             case "wrap":
                 return await alternate(wrap.measure, wrap.ERAS, rounds)
             case "gifts":
                 return await alternate(gifts.measure, gifts.SIZES, rounds)
-    return await scale.measure(rounds)
+            case "scale":
+                from bench import scale
+
+                return await scale.measure(rounds)
 
 
 def show(figures):
