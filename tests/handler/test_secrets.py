@@ -9,6 +9,8 @@ from mcp.server.mcpserver import Resolve
 from pydantic import AfterValidator, BaseModel, SecretStr
 
 from mcp_jobs import Job, JobError
+from mcp_jobs.handler.output.text_order import TextStream
+from mcp_jobs.handler.secrets import Redactor
 from tests.support.app import new_server
 from tests.support.driving import events_of, of_type, payloads_of, refusal
 
@@ -113,3 +115,11 @@ async def test_a_key_with_another_secret_is_a_conflict_also_after_a_rotation(led
             ids.add((await jobs.submit("length", {"token": "work"}, key="one")).job_id)
             assert (await refusal(jobs.submit("length", {"token": "home"}, key="one"))).code == "conflict"
     assert len(ids) == 1
+
+
+def test_an_emoji_whose_halves_are_written_apart_arrives_whole():
+    stream, sent = TextStream("", 100), ""
+    for text in ("Ready \ud83d", "\ude80 go \ud83d", "!"):
+        stream.append(text)
+        sent += stream.next_part(Redactor())[1]
+    assert sent == "Ready \U0001f680 go ?!"

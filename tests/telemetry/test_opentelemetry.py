@@ -37,10 +37,11 @@ def ancestry(seen, span):
     return [member["name"] for member in reversed(line)]
 
 
-def points(process, name, *labels, field="value"):
+def points(process, name, *labels, field="value", zeros=False):
     return {
         tuple(point["attributes"].get(label if "." in label else f"mcp_jobs.{label}") for label in labels): point[field]
         for point in process["metrics"][f"mcp_jobs.{name}"]
+        if zeros or point[field]
     }
 
 
@@ -101,11 +102,21 @@ def test_no_secret_owner_or_baggage_is_exported_or_stored(seen):
 
 def test_the_queue_is_measured_by_a_process_that_runs_nothing(seen):
     waiting = {("report",), ("render",)}
-    depths, ages = points(seen.front, "queue.depth", "tool"), points(seen.front, "queue.age", "tool")
+    depths, ages = points(seen.front, "queue.depth", "tool", zeros=True), points(seen.front, "queue.age", "tool")
     assert depths == {tool: int(tool in waiting) for tool in depths} and ("add",) in depths
     assert {tool for tool, age in ages.items() if 0 < age < 120} == waiting
     assert points(seen.front, "jobs.created", "tool") == dict.fromkeys(waiting, 1)
-    assert points(seen.front, "handlers.running", "server") == {("test",): 0}
+    assert points(seen.front, "handlers.running", "server", zeros=True) == {("test",): 0}
+
+
+def test_counters_are_exported_before_anything_has_gone_wrong(seen):
+    def add_has(name, *labels):
+        return {key[1:]: n for key, n in points(seen.front, name, "tool", *labels, zeros=True).items() if "add" in key}
+
+    assert add_has("jobs.failed") == add_has("recoveries") == add_has("jobs.created") == {(): 0}
+    assert add_has("jobs.ended", "status", "error.type")["failed", "internal_error"] == 0
+    assert add_has("retries", "reason")["timeout",] == 0
+    assert points(seen.front, "webhook.deliveries", "outcome", zeros=True)["abandoned",] == 0
 
 
 def test_outcomes_retries_recoveries_and_durations_are_counted_where_they_happen(seen):
@@ -118,6 +129,7 @@ def test_outcomes_retries_recoveries_and_durations_are_counted_where_they_happen
         ("refuse", "failed", "no_stock"): 1,
     }
     assert points(worker, "retries", "reason") == {("internal_error",): 1, ("worker_lost",): 1}
+    assert points(worker, "jobs.failed", "tool") == {("refuse",): 1}
     assert points(worker, "recoveries", "tool") == {("two_steps",): 1}
     assert points(worker, "attempt.duration", "tool", "outcome", field="count")["report", "internal_error"] == 1
     waited = points(worker, "queue.wait", "tool", field="sum")["report",]

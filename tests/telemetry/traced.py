@@ -101,7 +101,7 @@ async def work(ledger, read_metrics):
         await h.run("refuse")
         await h.run("two_steps", crash_after="a")
         await deliver(server, h)
-        await until(lambda: len(read_metrics().get("mcp_jobs.webhook.deliveries", [])) == 2)
+        await until(lambda: sum(point["value"] for point in read_metrics()["mcp_jobs.webhook.deliveries"]) == 2)
     return {"results": results, "metrics": read_metrics()}
 
 

@@ -88,14 +88,14 @@ class Redactor:
 
     def text(self, value: object) -> str:
         """`value` as text that UTF-8 can hold: a lone surrogate, as in a bad file name, becomes `?`."""
-        text = str(value).encode(errors="replace").decode()
+        text = _well_formed(str(value))
         for spelling in self._spellings:
             text = text.replace(spelling, MASK)
         return text
 
     def safe_length(self, text: str) -> int:
-        """How much of a text that goes on can be masked now. The rest may be the start of a secret."""
-        end = len(text)
+        """How much of a text that goes on can be masked now. The rest may start a secret, or be half an emoji."""
+        end = len(text) - ("\ud800" <= text[-1:] <= "\udbff")
         for spelling in self._spellings:
             starts = range(max(0, len(text) - len(spelling) + 1), end)
             end = next((start for start in starts if spelling.startswith(text[start:])), end)
@@ -115,3 +115,12 @@ class Redactor:
         if isinstance(value, list):
             return [self.data(item) for item in value]
         return self.text(value) if isinstance(value, str) else value
+
+
+def _well_formed(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError:  # a model's stream may send the two halves of an emoji apart
+        paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        return paired.encode(errors="replace").decode()
+    return text

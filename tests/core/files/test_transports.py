@@ -9,6 +9,7 @@ from tests.core.files.support import APP, path_of
 from tests.support.app import token_of
 from tests.support.clients import Bearer, data
 from tests.support.processes import ServerProcess, stdio
+from tests.support.waiting import until
 
 FRAMEWORKS = [pytest.param(False, id="JobServer"), pytest.param(True, id="FastMCP", marks=pytest.mark.slow)]
 ADA, BOB = Bearer(token_of("ada")), Bearer(token_of("bob"))
@@ -17,7 +18,8 @@ ADA, BOB = Bearer(token_of("ada")), Bearer(token_of("bob"))
 @pytest.fixture(scope="module", params=FRAMEWORKS)
 def guarded(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("guarded")
-    process = ServerProcess(folder / "jobs.db", folder / "log", APP, auth=True, fastmcp=request.param).start()
+    options = {"fastmcp": True} if request.param else {"log_level": "INFO"}
+    process = ServerProcess(folder / "jobs.db", folder / "log", APP, auth=True, **options).start()
     yield process
     process.kill()
 
@@ -46,6 +48,15 @@ async def test_a_link_opens_with_no_token_as_a_download(guarded, http, tmp_path)
     assert (head.headers["Content-Length"], head.content) == ("18", b"")
     async with JobsClient(guarded.url, auth=ADA) as client:
         assert (await client.download(file, tmp_path)).read_text() == response.text
+
+
+async def test_the_access_log_has_no_link_of_a_file_or_a_callback(guarded, http):
+    file, token = await made(guarded.url), "c0ffee" * 16
+    assert (await http.get(file.uri)).status_code == 200
+    await http.post(f"http://127.0.0.1:{guarded.port}/jobs/callbacks/{token}", json={})
+    await until(lambda: "POST /jobs/callbacks/*****" in guarded.log.read_text())
+    log = guarded.log.read_text()
+    assert "GET /jobs/files/*****" in log and file.uri.split("/")[-2] not in log and token not in log
 
 
 async def test_a_link_honours_range(guarded, http):

@@ -127,14 +127,23 @@ def test_back_off_doubles_up_to_its_ceiling(monkeypatch):
     assert turn.back_off(1, retry_after=float("inf")) == 600
 
 
-@pytest.mark.parametrize("status", [410, 413])
+@pytest.mark.parametrize(("status", "gaps"), [(410, 0), (413, 1)])
 @on_sqlite
-async def test_gone_and_too_large_skip_that_event_alone(site, receiver, status):
+async def test_gone_and_too_large_skip_that_event_alone_and_too_large_is_a_gap(site, receiver, status, gaps):
     receiver.respond = refusing(1, status)
     await site.ada.subscribe("order.paid", receiver.url)
     await site.pay(1, 2)
     await states_become(site, "skipped", "delivered")
-    assert (numbers(receiver.occurrences), receiver.controls("gap")) == ([1, 2], [])
+    assert (numbers(receiver.occurrences), len(receiver.controls("gap"))) == ([1, 2], gaps)
+
+
+@on_sqlite
+async def test_a_receiver_that_takes_no_gap_learns_of_a_refused_event_when_it_refreshes(site, receiver):
+    caller, receiver.respond = Caller(site.origin, declares=False), refusing(1, 413)
+    await caller.subscribe("order.paid", receiver.url)
+    await site.pay(1)
+    await states_become(site, "skipped")
+    assert (await caller.subscribe("order.paid", receiver.url))["truncated"]
 
 
 @pytest.mark.parametrize("declares", [True, False], ids=["standard", "ChatGPT"])

@@ -127,13 +127,10 @@ def header(response: "Response", name: str) -> str:
     return next((value.decode("latin-1") for key, value in response.headers if key.lower() == name.encode()), "")
 
 
-async def read_body(response: "Response", max_bytes: int) -> bytes | None:
-    """The body, or None as soon as it is known to be longer than `max_bytes`."""
-    declared = header(response, "content-length")
-    if declared.isdecimal() and int(declared) > max_bytes:
-        return None
+async def read_body(pieces: AsyncIterator[bytes], max_bytes: int) -> bytes | None:
+    """The body, or None as soon as it is longer than `max_bytes`."""
     body = bytearray()
-    async for chunk in response.aiter_stream():
+    async for chunk in pieces:
         body += chunk
         if len(body) > max_bytes:
             return None

@@ -1,12 +1,21 @@
 """Downloading a caller's link without letting the caller reach the server's own network."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from contextlib import aclosing, contextmanager
+from typing import TYPE_CHECKING
 
-from mcp_jobs.core.delivery.endpoint import Endpoint, Unreachable, network_errors, read_body
+import httpx2
+
+from mcp_jobs.core.delivery.endpoint import Endpoint, Unreachable, header, network_errors, read_body
 from mcp_jobs.core.delivery.policy import UrlRefused, WebhookPolicy
 from mcp_jobs.model.errors import Duration, JobError, limit_exceeded, to_seconds
 
+if TYPE_CHECKING:
+    from httpcore2 import Response
+
+# Other words in `Content-Encoding`, such as "utf-8" or "aws-chunked", are a store's mistakes, which browsers ignore.
+_UNPACKED = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
+_NOT_UNPACKED = {"br", "zstd", "compress", "x-compress", "dcb", "dcz", "aes128gcm"}
 _CAUSES = {
     "connection_refused": "its host could not be reached, or broke off",
     "timeout": "it took too long",
@@ -28,7 +37,10 @@ async def fetch_public(url: str, *, max_bytes: int, allow: Iterable[str] = (), t
             Endpoint(url, WebhookPolicy(allow=allow)) as endpoint,
             endpoint.request("GET", seconds=to_seconds(timeout)) as response,
         ):
-            body = await read_body(response, max_bytes) if response.status == 200 else None
+            body = None
+            if response.status == 200 and declared_size(response) <= max_bytes:
+                async with aclosing(unpacked(response, response.aiter_stream())) as pieces:
+                    body = await read_body(pieces, max_bytes)
     if 300 <= response.status < 400:
         raise download_failed("it redirects, and redirects are not followed", "Give the link that it leads to.")
     if response.status != 200:
@@ -38,6 +50,32 @@ async def fetch_public(url: str, *, max_bytes: int, allow: Iterable[str] = (), t
     if body is None:
         raise limit_exceeded("max_bytes", max_bytes, "The download is too large", "Give a link to a smaller file.")
     return body
+
+
+def declared_size(response: "Response") -> int:
+    """The size of the file, or 0 if the response does not say. The length of a packed body says nothing."""
+    length = header(response, "content-length")
+    return int(length) if length.isdecimal() and not _codings(response) else 0
+
+
+async def unpacked(response: "Response", body: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
+    """The file that the body stands for, in small pieces. A store sends a packed file as it is, whatever we accept."""
+    codings = _codings(response)
+    if refused := _NOT_UNPACKED.intersection(codings):
+        raise download_failed(f"it is packed with {min(refused)}", "Give a link that is plain, or packed with gzip.")
+    packed = httpx2.Response(200, headers=[("content-encoding", _UNPACKED[each]) for each in codings], content=body)
+    try:
+        async with aclosing(packed.aiter_bytes()) as pieces:
+            async for piece in pieces:
+                yield piece
+    except httpx2.DecodingError as error:
+        cause = f"it says that it is packed with {codings[-1]}, but cannot be unpacked"
+        raise download_failed(cause, "Upload the file again.") from error
+
+
+def _codings(response: "Response") -> list[str]:
+    named = httpx2.Headers(response.headers).get_list("content-encoding", split_commas=True)
+    return [each for each in map(str.lower, named) if each in _UNPACKED or each in _NOT_UNPACKED]
 
 
 @contextmanager

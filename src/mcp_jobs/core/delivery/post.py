@@ -67,7 +67,9 @@ async def post(
     headers = signed_headers(subscription_id, keys, webhook_id, body)
     async with endpoint.request("POST", seconds=POST_SECONDS, headers=headers, body=body) as response:
         delay = header(response, "retry-after")
-        reply = await read_body(response, _MAX_ANSWER_BYTES)
+        length = header(response, "content-length")
+        is_too_long = length.isdecimal() and int(length) > _MAX_ANSWER_BYTES
+        reply = None if is_too_long else await read_body(response.aiter_stream(), _MAX_ANSWER_BYTES)
         return PostResponse(response.status, reply or b"", float(delay) if delay.isdecimal() else 0)
 
 

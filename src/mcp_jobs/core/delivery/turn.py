@@ -34,7 +34,7 @@ GIVE_UP_AFTER = 24 * 3600.0
 SHORTEST_LEASE = 2.0  # a lease that a busy machine cannot renew would cut off every attempt
 LOST_CLAIM_PAUSE = 0.1  # a row that stays locked still looks due
 
-_NOT_TO_BE_RETRIED = (410, 413)
+_UNWANTED, _TOO_LARGE = 410, 413  # MCP Events forbids a retry after either
 _ENVELOPE = ("eventId", "type", "timestamp", "jobId", "sequence")
 
 
@@ -50,7 +50,7 @@ class Failure(NamedTuple):
     """For the subscriber."""
     detail: str
     """For the operator."""
-    final: bool = False
+    status: int | None = None
     retry_after: float = 0
 
 
@@ -159,9 +159,11 @@ class Turn:
         """Make one attempt, and return whether it settled the delivery."""
         delivery_id, first_attempt_at = self._deliveries[event["eventId"]]
         failure = await self._post(delivery_id, body_of(self._subscription, delivery_id, entry, event))
-        fate: Fate | None = "delivered" if failure is None else "skipped" if failure.final else None
+        status = failure.status if failure else None
+        fate: Fate | None = "delivered" if failure is None else "skipped" if status in (_UNWANTED, _TOO_LARGE) else None
         if fate is None and first_attempt_at and self._ledger.now() - first_attempt_at >= GIVE_UP_AFTER:
             fate = "abandoned"
+        is_missed = fate == "abandoned" or status == _TOO_LARGE  # a proxy may answer 413, unseen by the receiver
 
         async def record(subscription: Subscription, tx: Transaction) -> None:
             await webhooks.record_attempt(subscription, event["eventId"], fate, failure and failure.detail, tx)
@@ -174,7 +176,7 @@ class Turn:
             subscription.last_error = failure.reason if failure else None
             if fate == "delivered":
                 subscription.last_delivery_at = tx.now
-            elif fate == "abandoned":
+            elif is_missed:
                 subscription.gap = 1
 
         await self._write(record)
@@ -185,7 +187,7 @@ class Turn:
                 logger.warning("Webhook %s of %s %s: %s", delivery_id, self._subscription.id, words, failure.detail)
             if fate is None:
                 self._pause = back_off(self._subscription.failures, failure.retry_after)
-            elif fate == "abandoned":
+            elif is_missed:
                 await self._tell_of_gap()
         return fate is not None
 
@@ -217,4 +219,4 @@ class Turn:
             return Failure(error.reason, error.reason)
         if reply.error is None:
             return None
-        return Failure(reply.error, f"HTTP {reply.status}", reply.status in _NOT_TO_BE_RETRIED, reply.retry_after)
+        return Failure(reply.error, f"HTTP {reply.status}", reply.status, reply.retry_after)

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from email.message import Message
+from email.utils import collapse_rfc2231_value
 from typing import TYPE_CHECKING
 
 import httpx2
 
 from mcp_jobs.core.delivery.endpoint import Endpoint, header
-from mcp_jobs.core.delivery.fetch import download_errors, download_failed
+from mcp_jobs.core.delivery.fetch import declared_size, download_errors, download_failed, unpacked
 from mcp_jobs.core.delivery.policy import UrlRefused, WebhookPolicy
 from mcp_jobs.core.files.transfer import Incoming, Pieces
 from mcp_jobs.model.errors import JobError
@@ -37,9 +38,8 @@ async def download(url: str, policy: WebhookPolicy) -> AsyncIterator[Incoming]:
                 async with asyncio.timeout(LONGEST_SILENCE):
                     response = await stack.enter_async_context(endpoint.request("GET", seconds=None))
             if response.status == 200:
-                length = header(response, "content-length")
-                size = int(length) if length.isdecimal() else 0
-                yield Incoming(_pieces(response), _name(response), header(response, "content-type"), size)
+                pieces = unpacked(response, _pieces(response))
+                yield Incoming(pieces, _name(response), header(response, "content-type"), declared_size(response))
                 return
             url = _redirect(endpoint, response)
     raise download_failed(f"it redirects more than {MOST_REDIRECTS} times", "Give a link to the file itself.")
@@ -78,6 +78,9 @@ async def _pieces(response: "Response") -> Pieces:
 
 
 def _name(response: "Response") -> str:
+    """`filename*` has the real name. A `filename` beside it is a stand-in for clients that know only ASCII."""
     message = Message()
     message["content-disposition"] = header(response, "content-disposition").encode("latin-1").decode(errors="replace")
-    return message.get_filename("")
+    parameters = message.get_params([], "content-disposition")
+    real = [collapse_rfc2231_value(name) for key, name in parameters if key == "filename" and isinstance(name, tuple)]
+    return next(filter(None, real), "") or message.get_filename("")

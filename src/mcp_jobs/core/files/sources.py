@@ -42,7 +42,8 @@ async def reading(
         async with aclosing(pieces_of(store, file)) as pieces:
             yield Incoming(pieces, file["name"], file["mime_type"], file["size"])
     elif "path" in source and await off_loop(is_here, source):
-        yield Incoming(pieces_of_path(Path(source["path"])))
+        path = Path(source["path"])
+        yield Incoming(pieces_of_path(path), size=(await off_loop(path.stat)).st_size)
     elif "path" in source:
         message = f"The file {source['name']!r} was moved or removed before it had been copied."
         raise JobError("file_not_found", message, "Start the job again.")

@@ -13,8 +13,6 @@ from typing import NamedTuple, Protocol
 from mcp_jobs.core.files.transfer import PIECE, Pieces, Transfer, off_loop
 from mcp_jobs.model.files import StoredFile
 
-LARGEST_COPY = 32 * 1024 * 1024
-
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE)
 
 
@@ -40,7 +38,7 @@ class Store(Protocol):
     async def open(self, file: StoredFile, transfer: Transfer) -> Opened: ...
 
     def lend(self, file: StoredFile, path: Path) -> bool:
-        """Make the file appear at a path in `scratch` without copying it, if that can be done and is worth it."""
+        """Copy the file to a path in `scratch`, if the system can do that by itself, which is quicker."""
 
     async def remove_version(self, file: StoredFile) -> None:
         """Remove what is left of a file that has been replaced."""
@@ -111,15 +109,8 @@ class FolderStore:
         return Opened(found.st_size, f"{found.st_ino:x}-{found.st_mtime_ns:x}", read)
 
     def lend(self, file: StoredFile, path: Path) -> bool:
-        """A copy is safe from whatever the handler does to it, but a large one would slow every run."""
-        if file["size"] <= LARGEST_COPY:
-            return False
-        try:
-            path.hardlink_to(self.path_of(file))
-            path.chmod(stat.S_IMODE(path.stat().st_mode) & ~0o222)
-        except OSError:  # the file system has no hard links, or the file is another user's
-            path.unlink(missing_ok=True)
-            return False
+        """Never a link, through which a handler could change what its next attempt is given."""
+        shutil.copyfile(self.path_of(file), path)
         return True
 
     async def remove_version(self, file: StoredFile) -> None:

@@ -17,6 +17,7 @@ from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, no_file, slot_in
 from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.http.access_log import mask_links
 from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.view_context import is_without_http
 
@@ -42,6 +43,7 @@ def files_route(files: FileApi) -> Route:
     async def job_file(request: Request) -> Response:
         return _Download(files)
 
+    mask_links()
     return Route(PATH, job_file, methods=["GET"])
 
 

@@ -7,6 +7,7 @@ from starlette.routing import Route
 
 from mcp_jobs.model.callbacks import ROUTE
 from mcp_jobs.model.errors import JobError, limit_exceeded
+from mcp_jobs.server.http.access_log import mask_links
 from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.view_context import ViewContext
 
@@ -25,6 +26,7 @@ def callback_route(views: ViewContext) -> Route:
             return Response(status_code=400)
         return Response(status_code=202)
 
+    mask_links()
     return Route(ROUTE, job_callback, methods=["POST"])
 
 

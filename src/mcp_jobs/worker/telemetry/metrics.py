@@ -8,7 +8,7 @@ import asyncio
 import logging
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from opentelemetry.metrics import CallbackOptions, Observation, get_meter, get_meter_provider
 from pydantic_core import from_json
@@ -27,11 +27,14 @@ SAMPLE_INTERVAL = 5.0
 # The SDK logs at INFO by default, so a job that goes well must stay below it.
 _NOTABLE = frozenset({"job.failed", "job.canceled", "job.retrying"})
 _ALL = _NOTABLE | {"job.created", "job.started", "job.input_required", "job.resumed", "job.completed"}
+_FAULTS = ("internal_error", "timeout", "worker_lost")
 _BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60, 300, 900, 3600, 4 * 3600, 24 * 3600)
 
 _meter = get_meter("mcp_jobs")
 _created = _meter.create_counter("mcp_jobs.jobs.created", "{job}", "Jobs accepted.")
 _ended = _meter.create_counter("mcp_jobs.jobs.ended", "{job}", "Jobs that completed, failed or were canceled.")
+# A tool's own error codes cannot be exported in advance, so alerts need a counter that has none.
+_failed = _meter.create_counter("mcp_jobs.jobs.failed", "{job}", "Jobs that failed, for any reason.")
 _retries = _meter.create_counter("mcp_jobs.retries", "{attempt}", "Further attempts that were scheduled.")
 _recoveries = _meter.create_counter("mcp_jobs.recoveries", "{job}", "Jobs taken over from a lost worker.")
 _deliveries = _meter.create_counter("mcp_jobs.webhook.deliveries", "{attempt}", "Attempts to deliver a webhook.")
@@ -62,6 +65,22 @@ def count_delivery(server: str, outcome: str) -> None:
     _deliveries.add(1, {"mcp_jobs.server": server, "mcp_jobs.outcome": outcome})
 
 
+def _count_from_zero(server: str, tools: Iterable[str]) -> None:
+    """Prometheus sees a rise only between two samples, so a series that began at 1 would hide its first event."""
+    for outcome in ("delivered", "retrying", "skipped", "abandoned"):
+        _deliveries.add(0, {"mcp_jobs.server": server, "mcp_jobs.outcome": outcome})
+    for tool in tools:
+        labels = _labels(server, tool)
+        for counter in (_created, _failed, _recoveries):
+            counter.add(0, labels)
+        for status in ("completed", "canceled"):
+            _ended.add(0, labels | {"mcp_jobs.status": status})
+        for code in _FAULTS:
+            _ended.add(0, labels | {"mcp_jobs.status": "failed", "error.type": code})
+        for code in (*_FAULTS, "snoozed"):
+            _retries.add(0, labels | {"mcp_jobs.reason": code})
+
+
 class Monitor:
     """Listens to one open ledger."""
 
@@ -89,6 +108,7 @@ class Monitor:
         try:
             while True:
                 if metering():
+                    _count_from_zero(self._ledger.server, [*self._claimant.policies])
                     await self._read_queues()
                 await asyncio.sleep(SAMPLE_INTERVAL)
         finally:
@@ -144,7 +164,8 @@ def _measure(row: JobRow, event: Json) -> None:
             if event["code"] == "worker_lost":
                 _recoveries.add(1, labels)
         case "job.completed" | "job.failed" | "job.canceled":
-            labels["mcp_jobs.status"] = row.status
+            _failed.add(int(row.status == "failed"), labels)
+            labels = labels | {"mcp_jobs.status": row.status}
             _ended.add(1, labels | cause)
             _job_duration.record(max(row.now - row.created_at, 0), labels)
 
