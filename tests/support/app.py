@@ -152,7 +152,7 @@ def new_server(name="test", auth=False, limits=None, webhooks=None, **options):
         settings = AuthSettings(issuer_url="http://127.0.0.1", resource_server_url=None, required_scopes=["jobs"])
         options |= {"auth": settings, "token_verifier": Tokens()}
     options |= {"limits": Limits(**limits or {}), "webhooks": WebhookPolicy(**webhooks or {})}
-    return JobServer(name, log_level="WARNING", **options)
+    return JobServer(name, **{"log_level": "WARNING"} | options)
 
 
 def build(**options):
