@@ -79,7 +79,7 @@ class Options:
             vault=Vault(secret_key),
             webhooks=webhooks or WebhookPolicy(),
             engine=engine,
-            public_url=_checked_public_url(public_url),
+            public_url=checked_public_url(public_url),
             files=_checked_files(files),
             detach=detach,
         )
@@ -105,7 +105,7 @@ def _checked_files(location: Location | None) -> Path | str | None:
     return where
 
 
-def _checked_public_url(url: str | None) -> str | None:
+def checked_public_url(url: str | None) -> str | None:
     name = "`public_url`"
     if url is None:
         name, url = "$MCP_JOBS_PUBLIC_URL", os.environ.get("MCP_JOBS_PUBLIC_URL", "").strip()

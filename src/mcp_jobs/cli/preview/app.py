@@ -1,7 +1,6 @@
 """The web app behind `mcp-jobs preview`: one page, and one route that passes its requests to the server.
 
-That route calls tools with no login, so it answers only the preview's own page. The `Origin` check stops other
-sites and the sandboxed widget; the `Host` check stops a site whose name has been pointed at 127.0.0.1.
+Both need the token. A job's callbacks and files do not, as their addresses are secrets of their own.
 """
 
 from collections.abc import AsyncIterator, Callable
@@ -17,15 +16,18 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from mcp_jobs.cli.local_page import LocalPage
 from mcp_jobs.cli.preview.forms import Presets, ToolForm, for_a_view
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import META_JOB_ID, META_WAIT, Json
 from mcp_jobs.server.files.links import files_route
+from mcp_jobs.server.http.callbacks import callback_route
 from mcp_jobs.server.sdk.job_server import JobServer
 from mcp_jobs.server.widget.page import BUILT_IN_URI, built_in_html, widget_html
 
 _PAGE = Path(__file__).with_name("page")
 _STARTS_KEPT = 100
+_HEADERS = {"content-security-policy": "frame-ancestors 'none'", "referrer-policy": "same-origin"}
 
 
 class _Params(BaseModel):
@@ -41,11 +43,9 @@ class _Request(BaseModel):
     params: _Params
 
 
-def preview_app(server: JobServer, port: int, presets: Presets, on_ready: Callable[[], object]) -> Starlette:
+def preview_app(server: JobServer, local: LocalPage, presets: Presets, on_ready: Callable[[], object]) -> Starlette:
     client = Client(server)
     starts: dict[str, Json] = {}  # by job, for a page that is loaded again
-    hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
-    refusal = PlainTextResponse(f"The preview answers only its own page, at http://127.0.0.1:{port}/", 403)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -54,10 +54,10 @@ def preview_app(server: JobServer, port: int, presets: Presets, on_ready: Callab
             yield
 
     async def page(request: Request) -> Response:
-        if request.headers.get("host") not in hosts:
+        if refusal := local.refusal(request):
             return refusal
         html = widget_html(_PAGE / "main.js", _PAGE / "preview.css", title="mcp-jobs preview")
-        return HTMLResponse(html, headers={"content-security-policy": "frame-ancestors 'none'"})
+        return HTMLResponse(html, headers=_HEADERS)
 
     async def job_tools() -> list[Json]:
         return [_wire(tool) for tool in await server.list_tools() if tool.name in server._views.tools]
@@ -69,6 +69,7 @@ def preview_app(server: JobServer, port: int, presets: Presets, on_ready: Callab
         form = ToolForm(schemas[name], presets)
         values = await anyio.to_thread.run_sync(form.checked, sent)
         arguments = form.arguments(values)
+        form.check_file_sizes(sent, arguments, server._views.limits.arguments)
         meta: Any = {META_WAIT: 0}
         reply = _wire(await client.call_tool(name, arguments, meta=meta))
         if not (job_id := reply.get("_meta", {}).get(META_JOB_ID)):
@@ -99,8 +100,7 @@ def preview_app(server: JobServer, port: int, presets: Presets, on_ready: Callab
         raise MCPError(-32601, f"The preview does not pass on {method!r}.")
 
     async def rpc(request: Request) -> Response:
-        host = request.headers.get("host")
-        if host not in hosts or request.headers.get("origin") != f"http://{host}":
+        if refusal := local.refusal(request):
             return refusal
         try:
             message = _Request.model_validate_json(await request.body())
@@ -110,8 +110,8 @@ def preview_app(server: JobServer, port: int, presets: Presets, on_ready: Callab
         except (ValueError, MCPError) as error:
             return PlainTextResponse(str(error), 400)
 
-    routes = [Route("/", page), Route("/rpc", rpc, methods=["POST"]), files_route(server._views.files)]
-    return Starlette(routes=routes, lifespan=lifespan)
+    of_jobs = [callback_route(server._views), files_route(server._views.files)]
+    return Starlette(routes=[Route("/", page), Route("/rpc", rpc, methods=["POST"]), *of_jobs], lifespan=lifespan)
 
 
 def _describe(tool: Json, presets: Presets) -> Json:

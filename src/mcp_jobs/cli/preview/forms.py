@@ -63,6 +63,18 @@ class ToolForm:
     def arguments(self, values: Json) -> Json:
         return {name: from_json(value) if name in self._json and value else value for name, value in values.items()}
 
+    def check_file_sizes(self, sent: Json, arguments: Json, limit: int) -> None:
+        """A picked file travels inside the arguments, where base64 makes four bytes of three."""
+        fields = self.blank["properties"]
+        picked = [name for name in fields if fields[name].get("format") == "file" and sent.get(name)]
+        if picked and len(to_json(arguments)) > limit:
+            problem = (
+                f"This file is too large for the preview, which takes about {limit * 0.75 / 1e6:.2g} MB of files in "
+                "one call. Pick a smaller one, or raise the server's `Limits(arguments=…)`."
+            )
+            largest = max(picked, key=lambda name: len(to_json(sent[name])))
+            raise JobError("limit_exceeded", f"The arguments are too large.{in_lines({largest: problem})}")
+
     def by_field(self, reply: Json) -> str:
         """The tool's own refusal, with a line for each field that it names."""
         message: str = reply.get("structuredContent", {}).get("error", {}).get("message") or reply["content"][0]["text"]

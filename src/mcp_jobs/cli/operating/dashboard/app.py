@@ -1,12 +1,5 @@
-"""The web app behind `mcp-jobs dashboard`.
+"""The web app behind `mcp-jobs dashboard`. It shows every owner's jobs, so the page and all data need the token."""
 
-It shows every owner's jobs, so it listens on loopback alone, and the page and all data need this run's token.
-The `Origin` check stops other sites; the `Host` check stops a site whose name has been pointed at 127.0.0.1.
-"""
-
-import re
-import secrets
-import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -20,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from mcp_jobs.cli.local_page import LocalPage
 from mcp_jobs.cli.operating import screen
 from mcp_jobs.cli.operating.dashboard.api import Api, Query
 from mcp_jobs.ledger.operator.ledgers import Ledgers
@@ -29,7 +23,6 @@ from mcp_jobs.server.widget.page import joined_modules
 
 _PAGE = Path(__file__).with_name("page")
 _ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, as an SSH tunnel may change it
 _HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "cross-origin-resource-policy": "same-origin",
@@ -40,21 +33,14 @@ _HEADERS = {
 _HTTP_STATUSES = {"invalid_arguments": 400, "not_found": 404, "conflict": 409}
 
 
-def dashboard_app(ledgers: Ledgers, token: str) -> Starlette:
+def dashboard_app(ledgers: Ledgers, page: LocalPage) -> Starlette:
     api = Api(ledgers)
     assets = {f"/{path.name}": path.read_text("utf-8") for path in _PAGE.iterdir() if path.suffix in (".css", ".svg")}
     assets["/main.js"] = joined_modules(_PAGE / "main.js")  # a dozen requests would take longer than the ledger does
 
     async def guard(request: Request, answer: RequestResponseEndpoint) -> Response:
-        host = request.headers.get("host", "")
-        has_token = secrets.compare_digest(request.query_params.get("token", "").encode(), token.encode())
-        response: Response
-        if not _LOOPBACK.fullmatch(host) or request.headers.get("origin") not in (None, f"http://{host}"):
-            response = PlainTextResponse("The dashboard answers only its own page, at 127.0.0.1.", 403)
-        elif has_token or request.scope["path"] in assets:  # the page's own links to these have no token
-            response = await answer(request)
-        else:
-            response = PlainTextResponse("Open the address that `mcp-jobs dashboard` printed, with its token.", 403)
+        is_asset = request.scope["path"] in assets  # the page's own links to these have no token
+        response = page.refusal(request, needs_token=not is_asset) or await answer(request)
         response.headers.update(_HEADERS)
         return response
 
@@ -99,14 +85,9 @@ def _query(request: Request) -> Query:
 
 async def serve(ledgers: Ledgers, port: int) -> None:
     """Print the page's address, and serve it until a signal comes."""
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        message = f"Cannot listen on port {port}: {error.strerror}."
-        raise JobError("invalid_arguments", message, "Give another --port, or none.") from None
-    token = secrets.token_urlsafe(24)
-    config = uvicorn.Config(dashboard_app(ledgers, token), log_level="warning", ws="none", lifespan="off")
-    with listener:
-        typer.echo(f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}")
+    page = LocalPage("dashboard", port)
+    config = uvicorn.Config(dashboard_app(ledgers, page), log_level="warning", ws="none", lifespan="off")
+    with page.listener:
+        typer.echo(page.address)
         screen.note("Whoever has this address can see, cancel and retry every job. Ctrl-C stops.")
-        await uvicorn.Server(config).serve([listener])
+        await uvicorn.Server(config).serve([page.listener])

@@ -1,6 +1,6 @@
 // The raw events of the job on show.
 import { h } from "mcp-jobs";
-import { hasEnded } from "../../server/widget/tracker.js";
+import { hasEnded } from "../../../server/widget/tracker.js";
 import { callTool, sleep } from "./server.js";
 
 const MAX_ROWS = 500;

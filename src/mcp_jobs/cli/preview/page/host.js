@@ -30,7 +30,8 @@ function download({ resource, uri }) {
   // A link to one of the job's files, in any form, ends as its route on this server does.
   if (!resource) return h("a", { href: `/jobs/files/${uri.split("/").slice(-3).join("/")}`, download: true }).click();
   const bytes = resource.text ?? Uint8Array.from(atob(resource.blob), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: resource.mimeType }));
+  // A blob has this page's origin, so it must not have a type that a browser would run.
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   h("a", { href, download: decodeURIComponent(resource.uri.split("/").pop()) }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,6 +1,6 @@
 // The controls that a tool's arguments need, and a question's fields do not: long text, JSON and files.
 import { h } from "mcp-jobs";
-import { choicesOf, inputFor } from "../../server/widget/inputs.js";
+import { choicesOf, inputFor } from "../../../server/widget/inputs.js";
 
 /** @type {typeof inputFor} */
 export function argumentInput(schema, preset, label, required) {

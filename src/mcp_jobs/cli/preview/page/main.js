@@ -1,6 +1,6 @@
 // The preview page: a form for a job tool, its widget, and its events. Its address says what it shows.
 import { h } from "mcp-jobs";
-import { showForm } from "../../server/widget/form.js";
+import { showForm } from "../../../server/widget/form.js";
 import { listEvents } from "./events.js";
 import { drawView } from "./host.js";
 import { argumentInput, encoded } from "./inputs.js";

@@ -3,6 +3,7 @@
 /** @typedef {Record<string, any>} Json */
 
 const POLL_MS = 400;
+const RPC = `/rpc?${new URLSearchParams({ token: new URLSearchParams(location.search).get("token") ?? "" })}`;
 
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -11,7 +12,7 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export async function rpc(method, params, signal) {
   const headers = { "content-type": "application/json" };
   const body = JSON.stringify({ method, params });
-  const response = await fetch("/rpc", { method: "POST", headers, body, signal }).catch(() => {
+  const response = await fetch(RPC, { method: "POST", headers, body, signal }).catch(() => {
     throw new Error("The preview's server cannot be reached. Is it still running?");
   });
   if (!response.ok) throw new Error(await response.text());
