@@ -265,10 +265,10 @@ class Timeout(Operation):
         seconds = FOR_EVER if attempt.earlier["in time", key] else self.seconds
         try:
             if self.by_wait_for:
-                await asyncio.wait_for(self.subject.play(line), seconds)
+                await asyncio.wait_for(self.subject.play(line.but(is_optional=True)), seconds)
             else:
                 async with asyncio.timeout(seconds):
-                    await self.subject.play(line)
+                    await self.subject.play(line.but(is_optional=True))
         except TimeoutError:
             line.gave_up([line.name])
             return line.chose(self.key, "timed out")
@@ -323,7 +323,7 @@ class Choice(Operation):
 
     async def play(self, line):
         seen = await self.blocks[0][0].play(line)
-        await line.play(self.blocks[1 + zlib.crc32(repr(seen).encode()) % 2])
+        await line.but(is_optional=True).play(self.blocks[1 + zlib.crc32(repr(seen).encode()) % 2])
 
     def show(self, page):
         page.show(self.blocks[0])

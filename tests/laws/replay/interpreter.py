@@ -92,6 +92,7 @@ class Line:
     turn: str = ""  # ends each key in a loop
     is_guarded: bool = False  # whether the handler will catch a failure here
     in_step: bool = False
+    is_optional: bool = False  # whether it depends on a choice, which a crash may lose
     on_end: Callable[[], None] | None = None  # called as a step or a wait returns, before a note lets threads switch
 
     async def play(self, block):

@@ -300,15 +300,17 @@ class Report(Operation):
         attempt, job, key = line.attempt, line.attempt.job, self.key + line.turn
         # A step that runs again does its work again, and may say so.
         words = f"<{key} in attempt {attempt.number}>" if line.in_step and self.method != "write" else f"<{key}>"
+        # Reports share a key only where every attempt makes them all. Elsewhere an older one may have to be restored.
+        is_shared = line.name == "main" and not (line.is_guarded or line.is_optional)
         match self.method:
             case "progress":
                 job.progress(self.percentage, stage=f"stage {self.percentage // 25}", message=words)
             case "partial":
-                job.partial(f"piece of {line.name}", words)
+                job.partial("piece" if is_shared else f"piece of {key}", words)
             case "log":
                 job.log(words)
             case "write":
-                job.write(f"text of {key if line.in_step else line.name}", words)
+                job.write("text" if is_shared else f"text of {key}", words)
             case "attach":
                 await line.job("attach", words.encode(), f"{key}.txt")
         if self.method == "log" and line.name == "main" and not line.in_step:
