@@ -18,9 +18,9 @@ from typing import Any, cast
 from urllib.parse import quote
 
 from mcp_jobs.ledger.database import NoRoom, Row, T, Work
+from mcp_jobs.ledger.drivers.sqlite.connection import Connection
 from mcp_jobs.ledger.drivers.sqlite.faults import explain, lacks_room
 from mcp_jobs.ledger.drivers.sqlite.files import SqliteFiles
-from mcp_jobs.ledger.drivers.sqlite.lock import WriteLock
 from mcp_jobs.ledger.migrations import schema
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.feeds import BYTES_PER_READ
@@ -134,9 +134,8 @@ class SqliteDatabase:
         self._files = SqliteFiles(path)
         self._page_size = 0
         self._size = 0  # to which the main file is known to be able to grow
-        self._write_lock = WriteLock(f"{path}.lock")
         self._queue: queue.SimpleQueue[tuple[Work[Any], Callable[..., None]] | None] = queue.SimpleQueue()
-        self._writer: sqlite3.Connection | None = None
+        self._writer: Connection | None = None
         self._reader: sqlite3.Connection | None = None
         self._data_version: int | None = None
 
@@ -186,23 +185,25 @@ class SqliteDatabase:
                 raise LedgerError(f"There is no ledger at {self.name}.", "Check the path.", code="no_ledger")
             schema.refuse_newer(found)
             if found < schema.FORMAT:
-                with self._write_lock.held(FIRST_LOCK_WAIT, poll_interval=0.01):
+                with self._files.locked(FIRST_LOCK_WAIT, poll_interval=0.01):
                     self._connected_writer().execute("PRAGMA journal_mode=WAL")
                     with self._transaction() as tx:
                         tx.run(schema.migrate)
+            self._connected_writer().hold_files()  # a new ledger was not yet in WAL mode when the writer connected
         except (sqlite3.Error, OSError) as error:
             self._disconnect_writer()
             raise explain(error, self._path) from error
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> Connection:
         self._files.check_main()
         uri = uri_of(self._path)
-        connection = sqlite3.connect(uri, timeout=LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True)
+        connection = Connection(uri, timeout=LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True)
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute("PRAGMA fullfsync=ON")  # on macOS, a plain fsync leaves the data in the drive's cache
+        connection.hold_files()
         return connection
 
-    def _connected_writer(self) -> sqlite3.Connection:
+    def _connected_writer(self) -> Connection:
         self._writer = self._writer or self._connect()
         return self._writer
 
@@ -250,13 +251,13 @@ class SqliteDatabase:
             else:
                 done(result, None)
         # The last connection to close checkpoints, which is a write.
-        with suppress(OSError), self._write_lock.held(0.5):
+        with suppress(OSError), self._files.locked(0.5):
             self._disconnect_writer()
         self._disconnect_writer()
 
     def _write(self, work: Work[T]) -> T:
         try:
-            with self._write_lock.held(LOCK_WAIT):
+            with self._files.locked(LOCK_WAIT):
                 try:
                     return self._commit(work)
                 except (sqlite3.Error, OSError) as error:
