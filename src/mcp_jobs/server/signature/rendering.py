@@ -46,14 +46,6 @@ class Converter(Protocol):
     def convert_result(self, value: Any, /) -> object: ...
 
 
-def render_scalar(value: str | int) -> dict[str, bytes]:
-    """What `render` gives for a tool that declares just this type, without the cost of the SDK's models."""
-    with _as_invalid_result():
-        read_back(result := to_json(value))
-    content = [{"type": "text", "text": value}] if isinstance(value, str) else "json"
-    return {"result": result, "reply": to_json({"content": content, "structured": "wrapped"})}
-
-
 def render(rules: Converter, value: Any) -> dict[str, bytes]:
     with _as_invalid_result():
         if isinstance(rules, FuncMetadata) and (payloads := _long_list(rules, value)):

@@ -60,8 +60,6 @@ class ToolSignature:
         self.parameters.pop(self.context_parameter or "", None)
         self.resolved = {name: _adapter(p) for name, p in self.parameters.items() if is_resolved(p.annotation)}
         self.metadata = self._metadata()
-        is_scalar = self.metadata.wrap_output and whole.return_annotation in (str, int, bool)
-        self._scalar_result = whole.return_annotation if is_scalar else None
         self._fields = self.metadata.arg_model.model_fields
         by_key = {key: field for name, field in self._fields.items() for key in keys_of(name, field)}
         self._defaults = {
@@ -175,8 +173,6 @@ class ToolSignature:
         return nullcontext(job_context(services, self.server, self.subscriptions))
 
     def render(self, value: Any) -> dict[str, bytes]:
-        if type(value) is self._scalar_result:
-            return rendering.render_scalar(value)
         return rendering.render(self.metadata, value)
 
     def explain(self, error: BaseException) -> JobError | None:
