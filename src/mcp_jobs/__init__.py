@@ -1,10 +1,7 @@
 """Durable background jobs and job events for MCP servers."""
 
 import importlib as _importlib
-import sys as _sys
 import typing as _typing
-
-from mcp_jobs.model.importing import without_collections as _without_collections
 
 if _typing.TYPE_CHECKING:
     from mcp_jobs.client.inbox import Inbox
@@ -67,10 +64,7 @@ if not _typing.TYPE_CHECKING:  # or a checker would take any name for ours
     def __getattr__(name):
         for home, names in _HOMES.items():
             if name in names:
-                if (module := f"mcp_jobs.{home}") not in _sys.modules:  # else only the program's objects would freeze
-                    with _without_collections():
-                        _importlib.import_module(module)
-                globals()[name] = getattr(_importlib.import_module(module), name)
+                globals()[name] = getattr(_importlib.import_module(f"mcp_jobs.{home}"), name)
                 return globals()[name]
         raise AttributeError(f"module 'mcp_jobs' has no attribute {name!r}")
 

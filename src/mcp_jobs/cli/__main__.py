@@ -2,7 +2,7 @@
 
 import sys
 
-from mcp_jobs.model.importing import without_collections
+from mcp_jobs.cli.collector import without_collections
 
 
 def main() -> None:

@@ -1,12 +1,12 @@
 """`mcp-jobs worker`: runs a server's jobs, and serves nothing."""
 
 import asyncio
-import gc
 from dataclasses import replace
 from typing import Annotated
 
 import typer
 
+from mcp_jobs.cli.collector import collect_less_often
 from mcp_jobs.cli.loading import load_jobs
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY, Options
@@ -29,7 +29,7 @@ def worker(
     options = replace(core.options, concurrency=concurrency or core.options.concurrency or DEFAULT_CONCURRENCY)
     try:
         _check_location(options)
-        gc.freeze()  # so that a full collection does not walk all that was imported
+        collect_less_often()
         with core.under(options):
             asyncio.run(_work(core))
     except LedgerError as error:

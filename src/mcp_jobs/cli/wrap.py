@@ -10,12 +10,12 @@ from typing import Annotated
 
 import typer
 
+from mcp_jobs.cli.collector import without_collections
 from mcp_jobs.core.detach.assignment import ASSIGNMENT
 from mcp_jobs.core.detach.process import BackgroundProcess
 from mcp_jobs.ledger.drivers.location import database_at, default_path
 from mcp_jobs.ledger.drivers.titles import leave_title
 from mcp_jobs.model.errors import LedgerError, in_words
-from mcp_jobs.model.importing import without_collections
 from mcp_jobs.wrap.relay import relay
 from mcp_jobs.wrap.settings import START_TIMEOUT, Settings, name_of
 

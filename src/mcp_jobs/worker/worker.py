@@ -17,7 +17,6 @@ from mcp_jobs.ledger.record import lifecycle, suspects
 from mcp_jobs.ledger.record.changes import Update
 from mcp_jobs.model.policy import HandlerPolicy
 from mcp_jobs.worker.attempt import RENEWALS_PER_LEASE, TIME_TO_STOP, Attempt, Stop
-from mcp_jobs.worker.collector import fewer_collections
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.telemetry.tracing import attempts_are_observed
@@ -58,8 +57,7 @@ class Worker:
     def start(self) -> None:
         if self.ledger.claimant or not self._taking:
             return
-        self._while_started.enter_context(default_signals_in_forks())
-        self._while_started.enter_context(fewer_collections())
+        self._while_started.enter_context(default_signals_in_forks(lambda: self.busy))
         self.ledger.claimant = self.claimant
         self.ledger.claim_soon()
         # A thread, so that a handler that blocks the event loop keeps its job.

@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+from mcp_jobs.worker.forks import in_forks
+
 
 @contextmanager
 def stopping_on_signals(stop_jobs: Callable[[bool], Awaitable[None]]) -> Iterator[None]:
@@ -34,14 +36,19 @@ def stopping_on_signals(stop_jobs: Callable[[bool], Awaitable[None]]) -> Iterato
             theirs(number, frame)
 
     taken = [number for number, handler in previous.items() if handler not in (signal.SIG_IGN, None)]
-    for number in taken:
-        signal.signal(number, on_signal)
-    try:
-        yield
-    finally:
+
+    def give_back() -> None:
         for number in taken:
             if signal.getsignal(number) is on_signal:
                 signal.signal(number, previous[number])
+
+    for number in taken:
+        signal.signal(number, on_signal)
+    try:
+        with in_forks(give_back):  # a fork has no jobs to stop
+            yield
+    finally:
+        give_back()
 
 
 @contextmanager
@@ -53,8 +60,13 @@ def noting_signals() -> Iterator[asyncio.Event]:
         loop.call_soon_threadsafe(signalled.set)
 
     previous = {number: signal.signal(number, on_signal) for number in (signal.SIGTERM, signal.SIGINT)}
-    try:
-        yield signalled
-    finally:
+
+    def give_back() -> None:
         for number, handler in previous.items():
             signal.signal(number, handler)
+
+    try:
+        with in_forks(give_back):
+            yield signalled
+    finally:
+        give_back()

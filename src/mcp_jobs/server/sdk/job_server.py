@@ -1,6 +1,5 @@
 """`JobServer`: the SDK's server with our views attached."""
 
-import gc
 import inspect
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
@@ -303,9 +302,6 @@ class JobServer(MCPServer[Any]):
             log_level=self.settings.log_level.lower(),
             timeout_graceful_shutdown=STUCK_STREAM_WAIT,
         )
-        # Requests that wait for a commit outlive young collections, and so bring on full ones. Each of those would
-        # stall the server for about 0.1 s, to walk what was imported.
-        gc.freeze()
         await uvicorn.Server(config).serve()
 
     async def run_stdio_async(self) -> None:
