@@ -35,6 +35,7 @@ from mcp_jobs.model.states import Status
 from mcp_jobs.model.steps import Step
 from mcp_jobs.model.tracker import JobTracker
 from mcp_jobs.model.values.codec import json_of
+from mcp_jobs.model.values.numbers import WITH_NUMBERS
 from mcp_jobs.server.sdk.job_server import JobServer
 from mcp_jobs.worker.writer import AttemptWriter
 
@@ -272,7 +273,8 @@ class Harness:
         while page := await ledger.events(row, events[-1].sequence if events else 0):
             events += [parse_event(from_json(body)) for body in page]
         steps = {key: from_json(json_of(step.value)) for key, step in steps_in(await ledger.payloads(row)).items()}
-        traceback, result = await ledger.payload(row, "traceback"), await ledger.payload(row, "result")
+        traceback = await ledger.payload(row, "traceback")
+        result = await ledger.payload(row, WITH_NUMBERS) or await ledger.payload(row, "result")
         store = required(self._runtime.files).shelf.store
         files = {name: path for name, file in row.state.get("files", {}).items() if (path := store.path_of(file))}
         return JobRecord(

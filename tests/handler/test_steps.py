@@ -40,7 +40,7 @@ async def test_a_finished_step_is_not_repeated_and_every_run_gets_the_same_typed
 
     await result_of(server, "twice")
     assert calls == [2026]
-    assert seen[0] == seen[1] and isinstance(seen[0][0][0], Order) and seen[0][1] == [1, 2]
+    assert seen[0] == seen[1] and isinstance(seen[0][0][0], Order) and seen[0][1] == (1, 2)
     await result_of(server, "twice")
     assert seen[2][2] != seen[0][2]
 

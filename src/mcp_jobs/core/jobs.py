@@ -22,6 +22,7 @@ from mcp_jobs.model.errors import Duration, JobError, ServerStopping, to_seconds
 from mcp_jobs.model.events import END_TYPES, AnyJobEvent, Event, parse_event
 from mcp_jobs.model.snapshot import Snapshot, error_of
 from mcp_jobs.model.states import Status
+from mcp_jobs.model.values.numbers import WITH_NUMBERS
 from mcp_jobs.model.wire import Json
 
 Owner = str | None | Everyone
@@ -114,7 +115,7 @@ class Jobs:
         return (await self._core.call(lambda: self._api.answer(job, answers, by_app=True))).to_snapshot()
 
     async def send(self, job_id: str, key: str, data: object, *, owner: Owner = EVERYONE) -> None:
-        """Send JSON data for the job's `receive(key, …)`, which may come later. It is on disk when this returns."""
+        """Send a value for the job's `receive(key, …)`, which may come later. It is on disk when this returns."""
         await self._core.call(self._messages.send, await self._find(job_id, owner), key, data)
 
     async def _next_events(self, job: JobView, after: int) -> list[str]:
@@ -158,6 +159,8 @@ class Jobs:
             raise _stopping(job)
         if job.status != "completed":
             raise error_of(job.to_snapshot())
+        if WITH_NUMBERS in job.result_sizes:
+            return await self._api.result_payload(job, WITH_NUMBERS)
         return await self._api.result(job)
 
     async def _publish(

@@ -22,6 +22,8 @@ from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError, LedgerError, ProcessLost, ServerStopping, Snooze
 from mcp_jobs.model.outcomes import Outcome
 from mcp_jobs.model.secret_values import secrets_in
+from mcp_jobs.model.values.classes import note_loaded_modules
+from mcp_jobs.model.values.numbers import with_numbers
 from mcp_jobs.model.values.readable import is_large
 from mcp_jobs.model.wire import Json
 
@@ -47,6 +49,7 @@ class Runner:
     async def execute(self) -> Outcome:
         """Returns a result at once. Any other outcome waits for abandoned steps, which a next run must find stored."""
         job_owner.set(self._input.owner)
+        note_loaded_modules()
         try:
             outcome = await (self._clean_up() if self._input.is_cleanup else self._handle())
         except BaseException as error:  # SystemExit and CancelledError too: they end this job, not the server
@@ -93,8 +96,9 @@ class Runner:
 
     def _render(self, value: Any) -> dict[str, bytes]:
         payloads = self._signature.render(value)
+        payloads |= with_numbers(value, payloads["result"])
         if self._input.is_child:
-            payloads |= for_parent(self._signature, value, payloads["result"], self._input.limits.result)
+            payloads |= for_parent(self._signature, value, payloads, self._input.limits.result)
         return payloads
 
     async def _call_handler(self, keywords: dict[str, Any]) -> Any:

@@ -35,6 +35,10 @@ async def token() -> SecretStr:
     return SecretStr("hunter2")
 
 
+async def opaque():
+    return {"handle": object()}
+
+
 async def parent(tool: str, job: Job) -> bool:
     wanted = {"scan": SCAN, "raw": b"text"}.get(tool)
     return [await job.call("one", tool), *await job.map("two", tool, [{}, {}])] == [wanted] * 3
@@ -43,7 +47,7 @@ async def parent(tool: str, job: Job) -> bool:
 @pytest.fixture(params=["JobServer", "FastMCP"])
 async def jobs(request, ledger):
     server = new_server(ledger=ledger) if request.param == "JobServer" else attach(fastmcp.FastMCP("t"), ledger=ledger)
-    for handler in (scan, raw, token, parent):
+    for handler in (scan, raw, token, opaque, parent):
         server.job()(handler)
     async with getattr(server, "jobs", server) as jobs:
         yield jobs
@@ -56,3 +60,8 @@ async def test_a_childs_result_comes_back_equal(jobs, tool):
 
 async def test_a_secret_is_refused_and_does_not_come_back_as_stars(jobs):
     assert "returned a secret" in (await refusal(jobs.result(await started(jobs, "parent", {"tool": "token"})))).message
+
+
+async def test_what_would_not_come_back_equal_fails_the_child(jobs):
+    error = await refusal(jobs.result(await started(jobs, "parent", {"tool": "opaque"})))
+    assert error.code == "invalid_result" and "handle is of the type object" in error.message

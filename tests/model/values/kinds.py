@@ -1,13 +1,19 @@
 """Types that use pydantic's features, with strategies for their values."""
 
+import collections
 import datetime
 import enum
 import math
+import re
+import time
 import uuid
 from collections import deque
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
-from typing import Annotated, Generic, Literal, NamedTuple, TypeVar
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
+from typing import Annotated, Any, Generic, Literal, NamedTuple, TypeVar
+from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 from pydantic import (
@@ -15,6 +21,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    HttpUrl,
     Json,
     PrivateAttr,
     RootModel,
@@ -95,6 +102,20 @@ class Color(enum.StrEnum):
     RED = "red"
 
 
+class Access(enum.Flag):
+    READ = 1
+    WRITE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    row: int
+
+
+class Loose(BaseModel):
+    anything: Any
+
+
 class Point(NamedTuple):
     x: float
     tag: bytes
@@ -162,7 +183,41 @@ def nested(annotation, values):
 
 
 KINDS = [kind for simple in SIMPLE for kind in nested(*simple)]
-typed_values = st.sampled_from(KINDS).flatmap(lambda kind: st.tuples(st.just(kind[0]), kind[1]))
+declared_values = st.sampled_from(KINDS).flatmap(lambda kind: st.tuples(st.just(kind[0]), kind[1]))
+
+zones = st.sampled_from(
+    [None, datetime.UTC, datetime.timezone(datetime.timedelta(minutes=-90)), ZoneInfo("Europe/Oslo")]
+)
+keys = st.one_of(
+    *(st.none(), st.booleans(), numbers, texts, st.binary(max_size=2), st.floats(allow_nan=False), st.uuids()),
+    *(st.dates(), st.decimals(allow_nan=False), st.tuples(numbers, texts), st.frozensets(numbers, max_size=2)),
+    *(st.sampled_from([Color.RED, Access.READ | Access.WRITE, Access(0)]), st.builds(Cell, numbers)),
+)
+standard = st.one_of(
+    *(st.floats(), st.complex_numbers(), st.fractions(), st.timedeltas(), st.ip_addresses()),
+    *(st.datetimes(timezones=zones), st.times(timezones=zones), st.builds(range, numbers, numbers)),
+    st.sampled_from(
+        [
+            *(Path("a/b"), PureWindowsPath("C:/a"), bytearray(b"\xff"), re.compile("a+", re.IGNORECASE)),
+            *(time.gmtime(0), slice(1, None), ZoneInfo("Europe/Oslo"), HttpUrl("https://example.com/a")),
+        ]
+    ),
+)
+
+
+def _holders(inner):
+    lists, mappings = st.lists(inner, max_size=2), st.dictionaries(keys, inner, max_size=2)
+    return st.one_of(
+        *(lists, lists.map(tuple), st.builds(deque, lists, st.sampled_from([None, 5])), st.sets(keys, max_size=2)),
+        *(mappings, mappings.map(collections.OrderedDict), st.builds(collections.defaultdict, st.just(list), mappings)),
+        *(st.lists(keys, max_size=2).map(collections.Counter), st.builds(SimpleNamespace, part=inner)),
+        st.builds(Loose, anything=inner),
+    )
+
+
+models = st.sampled_from([values for annotation, values in SIMPLE if not str(annotation).count("RootModel")])
+undeclared = st.recursive(keys | standard | models.flatmap(lambda values: values), _holders, max_leaves=4)
+typed_values = declared_values | st.tuples(st.just(Any), undeclared)
 
 
 def exactly(value):
@@ -170,12 +225,19 @@ def exactly(value):
     if isinstance(value, BaseModel):
         return type(value), exactly(vars(value)), value.model_extra, value.__pydantic_private__, value.model_fields_set
     if is_dataclass(value):
-        return type(value), [exactly(getattr(value, each.name)) for each in fields(value)]
+        return type(value), *(exactly(getattr(value, each.name)) for each in fields(value))
+    if isinstance(value, SimpleNamespace):
+        return type(value), exactly(vars(value))
     if isinstance(value, dict):
-        return {exactly(key): exactly(item) for key, item in value.items()}
+        factory = getattr(value, "default_factory", None)
+        return type(value), factory, {exactly(key): exactly(item) for key, item in value.items()}
     if isinstance(value, list | tuple | deque):
-        return type(value), *map(exactly, value)
-    return type(value), repr(value) if isinstance(value, float) else value
+        return type(value), getattr(value, "maxlen", None), *map(exactly, value)
+    if isinstance(value, set | frozenset):
+        return type(value), frozenset(map(exactly, value))
+    if isinstance(value, datetime.datetime | datetime.time):
+        return type(value), value.isoformat(), value.fold, getattr(value.tzinfo, "key", None)
+    return type(value), repr(value) if isinstance(value, float | complex | Decimal) else value
 
 
 def nest(depth):

@@ -1,9 +1,7 @@
-"""Arguments, steps, partials, answers and results, each over pydantic's features."""
+"""Arguments, steps, messages, children, partials, answers and results, over pydantic's features and undeclared."""
 
-import datetime
 import itertools
 import math
-from decimal import Decimal
 from typing import Annotated, Any
 
 import anyio.from_thread
@@ -20,6 +18,7 @@ from mcp_jobs.testing import harness
 from tests.model.values.kinds import Area, Hidden, Page, exactly, nest, numbers, texts, typed_values
 from tests.support.app import new_server
 from tests.support.driving import events_of, of_type, payloads_of, refusal, result_of, run
+from tests.support.waiting import snapshot_where
 
 NUMBERS = itertools.count()
 KEY = "a key of quite some length"
@@ -70,31 +69,46 @@ async def answer_of(client, tool):
     return None if answer.is_error else (answer.content, {"result": data} if isinstance(data, list) else data)
 
 
-async def all_five(server, client, annotation, value, answer):
-    name, seen = f"tool{next(NUMBERS)}", []
+async def all_ways(server, client, annotation, value, answer):
+    name, seen, has_argument = f"tool{next(NUMBERS)}", [], True
 
     def gives() -> annotation:
         return value
 
     async def handler(argument: annotation, job: Job) -> None:
-        seen.append([argument, await job.step("value", gives)])
+        argument = argument if has_argument else value
+        seen.append([argument, await job.step("value", gives), await job.step("undeclared", lambda: value)])
+        seen[-1] += [await job.receive("message", annotation)]
+        if has_child:
+            seen[-1] += [await job.call("child", f"{name}_job"), *await job.map("children", f"{name}_job", [{}])]
         try:
             job.partial("value", value)
         except JobError as error:
-            assert "utf-8" in error.message
+            assert "not JSON" in error.message
         seen.append(await job.ask("reply", "Well?", type(answer)))
 
     server.job(name)(handler)
-    job_id = (await server.jobs.submit(name, {"argument": value})).job_id
-    asking = await server.jobs.wait(job_id)
+    server.job(f"{name}_job", wait=20)(gives)
+    has_child = (await server.jobs.wait((await server.jobs.submit(f"{name}_job")).job_id)).status == "completed"
+    try:
+        job_id = (await server.jobs.submit(name, {"argument": value})).job_id
+    except JobError as error:  # an argument needs a JSON form, which a range, for one, does not have
+        assert annotation is Any and "is not JSON" in error.message
+        has_argument = False
+        job_id = (await server.jobs.submit(name, {"argument": "none"})).job_id
+    await server.jobs.send(job_id, "message", value)
+    asking = await snapshot_where(server.jobs, job_id, lambda job: job.status in ("waiting", "failed"))
     assert asking.status == "waiting", asking
     await server.jobs.answer(job_id, {"reply": answer})
     partials = [event.data for event in of_type(await events_of(server.jobs, job_id), "job.partial")]
-    assert exactly(seen) == exactly([[value, value], [value, value], answer])
-    assert not partials or partials == [from_json(to_json(value, inf_nan_mode="null"))]
+    *attempts, answered = seen
+    assert len(attempts) >= 2 and exactly(answered) == exactly(answer)
+    for each in attempts:
+        assert exactly(each) == exactly([value] * len(each))
+    assert len(attempts[-1]) == (6 if has_child else 4)
+    assert not partials or partials[-1] == from_json(to_json(value, inf_nan_mode="null"))
 
     server.tool(f"{name}_plain")(gives)
-    server.job(f"{name}_job", wait=20)(gives)
     if plain := await answer_of(client, f"{name}_plain"):
         assert await answer_of(client, f"{name}_job") == plain
     for suffix in ("", "_plain", "_job"):  # the client lists them all for each new one
@@ -103,13 +117,13 @@ async def all_five(server, client, annotation, value, answer):
 
 @pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 @pytest.mark.parametrize("examples", [15, pytest.param(100, marks=pytest.mark.slow)])
-def test_no_value_changes_on_any_of_its_five_ways(serving, examples):
+def test_no_value_changes_on_any_of_its_ways(serving, examples):
     server, client, portal = serving
 
     @settings(max_examples=examples, suppress_health_check=[HealthCheck.too_slow])
     @given(typed_values, answers)
     def check(typed, answer):
-        portal.call(all_five, server, client, *typed, answer)
+        portal.call(all_ways, server, client, *typed, answer)
 
     check()
 
@@ -148,32 +162,48 @@ async def test_text_from_code_stays_text_unless_only_its_json_fits(server):
     assert await result_of(server, "echo", {"anything": 1, "numbers": "[2]"}) == "(1, [2])"
 
 
-async def test_what_cannot_come_back_equal_is_named_in_a_warning(server, caplog):
+async def test_code_gets_numbers_that_json_lacks_and_a_client_gets_null(server):
     class Size(BaseModel):
         litres: float | None = None
+        notes: dict[str, Any] = {}
 
+    @server.job(wait=20)
+    async def measure() -> Size:
+        return Size(litres=-math.inf, notes={"peaks": (None, math.inf)})
+
+    wanted = {"litres": -math.inf, "notes": {"peaks": [None, math.inf]}}
+    async with harness(server) as test:
+        assert (await test.run("measure")).result == wanted
+    async with Client(server) as client:
+        answer = await client.call_tool("measure")
+        assert answer.structured_content == {"litres": None, "notes": {"peaks": [None, None]}}
+        assert await server.jobs.result(answer.meta["mcp-jobs/jobId"]) == wanted
+
+
+async def test_a_partial_result_is_json_and_a_warning_names_what_that_changes(server, caplog):
     @server.job()
-    async def measure(notes: dict[str, Any], job: Job) -> Size:
+    async def measure(job: Job) -> None:
         for litres in (math.nan, math.inf):
             job.partial("so far", {"mean": litres})
-        assert notes == {"on": "2026-01-02", "price": "1.50"}
-        assert await job.ask("size", "How much?", Size) == Size()
-        return Size(litres=math.nan)
 
-    async with harness(server) as test:
-        notes = {"on": datetime.date(2026, 1, 2), "price": Decimal("1.50")}
-        job = await test.run("measure", {"notes": notes}, answers={"size": {"litres": math.inf}})
-    assert job.result == {"litres": None}
+    await result_of(server, "measure")
     warnings = {record.getMessage().partition(". ")[0] for record in caplog.records if record.levelname == "WARNING"}
-    assert warnings == {
-        f"{what} does not come back as it was given, at: {where}"
-        for what, where in [
-            ("The argument 'notes' of measure", "on, price"),
-            ("The partial result 'so far'", "mean"),
-            ("The answer to 'size'", "litres"),
-            ("A job's result", "litres"),
-        ]
-    }
+    assert warnings == {"The partial result 'so far' does not come back as it was given, at: mean"}
+
+
+async def test_what_the_app_gives_is_refused_if_it_would_not_come_back_equal(server):
+    class Local(BaseModel):
+        size: int = 1
+
+    @server.job()
+    async def takes(anything: Any) -> None:
+        raise Snooze(600)
+
+    async with server.jobs as jobs:
+        job_id = (await jobs.submit("takes", {"anything": 1})).job_id
+        assert "type Local" in (await refusal(jobs.submit("takes", {"anything": [Local()]}))).message
+        assert "type object" in (await refusal(jobs.send(job_id, "go", {"with": object()}))).message
+        assert "infinity at litres" in (await refusal(jobs.answer(job_id, {"go": {"litres": math.inf}}))).message
 
 
 UNREADABLE = pytest.mark.parametrize(

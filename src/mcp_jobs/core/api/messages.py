@@ -15,7 +15,7 @@ from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.secret_values import secrets_in
-from mcp_jobs.model.values.readable import read_back
+from mcp_jobs.model.values.codec import DECLARE_IT, encode_message, json_of
 
 
 class Messages:
@@ -50,9 +50,8 @@ class Messages:
         """On disk when this returns. A repeat of a message is that message."""
         runtime = self._core.runtime
         try:
-            encoded = to_json(data, inf_nan_mode="null")
-            check_size(runtime.options.limits, "event", len(encoded), "The message", "Send less, or a link.")
-            read_back(encoded)
+            encoded = encode_message(data)
         except ValueError as error:
-            raise JobError("invalid_arguments", f"The message is not JSON: {error}") from error
+            raise JobError("invalid_arguments", f"The message cannot be stored: {error}.", DECLARE_IT) from error
+        check_size(runtime.options.limits, "event", len(json_of(encoded)), "The message", "Send less, or a link.")
         await runtime.ledger.write(Send(job.id, key_digest, encoded, hashlib.sha256(encoded).hexdigest()[:32]))

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from mcp_jobs.handler.input import AttemptInput, Report
@@ -18,13 +17,12 @@ from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.events import LOG_LEVELS
+from mcp_jobs.model.values.numbers import WITH_NUMBERS, with_numbers
 from mcp_jobs.model.values.readable import AROUND_EVENT, NO_SUCH_NUMBER, non_finite_in, read_back, warn_of_change
 from mcp_jobs.model.wire import Json
 
 ENVELOPE = 220  # bytes of an event's ids, type, sequence and timestamp
 LONGEST_ETA = 10**9
-
-_ANY = TypeAdapter[Any](Any)
 
 
 def fitted(fields: Json, limits: Limits) -> Json:
@@ -80,11 +78,8 @@ class Reporter:
         key = self.redactor.text(key)
         hint = "Send a smaller piece, and leave the whole to the result."
         check_size(self._limits, "event", len(encoded) + len(to_json(key)) + ENVELOPE, "A partial result", hint)
-        if (
-            b"null" in encoded
-            and key not in self._warned
-            and (paths := [*non_finite_in(_ANY.dump_python(data, warnings=False))])
-        ):
+        if key not in self._warned and (as_given := with_numbers(data, encoded).get(WITH_NUMBERS)):
+            paths = non_finite_in(read_back(as_given))
             self._warned.add(key)
             warn_of_change(f"The partial result {key!r}", dict.fromkeys(map(self.redactor.text, paths)), NO_SUCH_NUMBER)
         value = self.redactor.data(value)

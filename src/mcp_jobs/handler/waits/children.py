@@ -7,7 +7,7 @@ from io import IOBase
 from itertools import islice
 from typing import Any
 
-from pydantic import SecretStr, TypeAdapter
+from pydantic import SecretStr, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json, to_jsonable_python
 
 from mcp_jobs.handler.definition.file_arguments import as_compared
@@ -18,7 +18,7 @@ from mcp_jobs.handler.waits.requests import StartChildren
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.secret_values import secrets_in
-from mcp_jobs.model.values.codec import Codec, HoldsSecret, codec_for, json_of
+from mcp_jobs.model.values.codec import DECLARE_IT, Codec, HoldsSecret, codec_for, json_of
 from mcp_jobs.model.waits import EXACT, Tally
 
 # Of a long map, so that neither the event loop nor the ledger is held up.
@@ -86,7 +86,8 @@ class ChildTool:
             match from_json(json_of(stored)):
                 case [{"type": str()} as block]:  # a link or another block of content is stored as a list of one
                     return self.result(to_json(block))
-            message = f"The stored result of {self.name} is not of its return type."
+            reason = "is not of its return type" if isinstance(error, ValidationError) else f"cannot be read: {error}"
+            message = f"The stored result of {self.name} {reason}."
             raise JobError("invalid_result", message, "The tool has changed since. Start the job again.") from error
 
     def _prepared(self, arguments: object) -> Arguments:
@@ -107,18 +108,20 @@ def _codec_of(signature: Signature) -> Codec:
         return codec_for(Any)
 
 
-def for_parent(signature: Signature, value: object, rendered: bytes, room: int) -> dict[str, bytes]:
+def for_parent(signature: Signature, value: object, rendered: dict[str, bytes], room: int) -> dict[str, bytes]:
     """In the child. A framework renders a result for clients, and that may not read back, as base64 does not."""
-    if isinstance(value, str | int | None):
+    if value is None or type(value) in (str, int, bool):
         return {}
     try:
-        stored, changed = _codec_of(signature).encode(value, room)
+        stored = _codec_of(signature).encode(value, room).stored
     except HoldsSecret:
         message = "The child job returned a secret, which cannot be stored."
         raise JobError("invalid_result", message, "Fetch the secret in the job that uses it.") from None
-    except ValueError:  # the framework may know a form for it that pydantic does not
-        return {}
-    return {} if changed or stored == rendered else {EXACT: stored}
+    except ValueError as error:
+        if "outline" in rendered or isinstance(error, ValidationError):  # the parent gets the framework's content
+            return {}
+        raise JobError("invalid_result", f"The child job's result cannot be stored: {error}.", DECLARE_IT) from None
+    return {} if stored == rendered["result"] else {EXACT: stored}
 
 
 def drained(value: Any) -> Any:

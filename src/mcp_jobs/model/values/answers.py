@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_json
 
 from mcp_jobs.model.values.exact import keep, restored
-from mcp_jobs.model.values.readable import NO_SUCH_NUMBER, non_finite_in, read_back, warn_of_change
+from mcp_jobs.model.values.readable import non_finite_in, read_back
 from mcp_jobs.model.wire import Json
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -22,9 +22,9 @@ class ModelAnswer(dict[str, Any]):
 
 def as_sent(key: str, answer: object) -> object:
     """The answer as JSON data. Raises `ValueError` if it has none."""
-    what = f"The answer to {key!r}"
     if not isinstance(answer, BaseModel):
-        warn_of_change(what, non_finite_in(dict(answer) if isinstance(answer, Mapping) else None), NO_SUCH_NUMBER)
+        for path in non_finite_in(dict(answer) if isinstance(answer, Mapping) else None):
+            raise ValueError(f"the answer to {key!r} has NaN or infinity at {path[1:]}. Give it as a model.")
         return read_back(to_json(answer, inf_nan_mode="null"), around=2)
     model = type(answer)
     dumped = answer.model_dump(mode="json", by_alias=False, warnings=False, round_trip=True)
@@ -33,8 +33,7 @@ def as_sent(key: str, answer: object) -> object:
         for name, field in model.model_fields.items()
     }
     sent = ModelAnswer(read_back(to_json(fields, inf_nan_mode="null"), around=2))
-    sent.repair, changed = keep(answer, dict(sent), model, lambda value: _validated(model, value))
-    warn_of_change(what, changed, "Answer with text, numbers, booleans and choices.")
+    sent.repair = keep(answer, dict(sent), model, lambda value: _validated(model, value))
     return sent
 
 

@@ -1,24 +1,28 @@
-"""Stores a value so that it reads back equal, as its declared type, or says where it will not.
+"""Stores a value so that it reads back equal, or refuses it.
 
-The stored form is the value's JSON. If that alone would not come back equal, a second line holds the repair.
+The stored form is the value's JSON. If that alone would not come back equal, a second line holds the repair, after
+what it applies to: true for the JSON as the annotation reads it, false for nothing, or "sent" for the plain JSON of a
+message, whose writer does not know the annotation.
 """
 
 import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from mcp_jobs.model.secret_values import MASK, secrets_in
 from mcp_jobs.model.values.declared import classes_in
+from mcp_jobs.model.values.numbers import WITH_NUMBERS, with_numbers
 from mcp_jobs.model.values.readable import read_back, warn_of_change
-from mcp_jobs.model.values.repairs import NOTHING, Repairer, Unrepairable, identical
+from mcp_jobs.model.values.repairs import NOTHING, MissingClass, Repair, Repairer, Unstorable, identical
 
-DECLARE_IT = "Declare its type, with a JSON form for each part: what is not declared comes back as JSON data."
+DECLARE_IT = "Use JSON data, standard values, or models, dataclasses and enums from the top level of a module."
 
 _STARS = MASK.encode()
+_SENT = "sent"
 
 
 class HoldsSecret(ValueError):
@@ -28,7 +32,6 @@ class HoldsSecret(ValueError):
 class Encoded(NamedTuple):
     stored: bytes
     changed: list[str]
-    """The paths that will not come back equal, for `warn_of_change`."""
 
 
 def json_of(stored: bytes) -> bytes:
@@ -42,34 +45,23 @@ class Codec:
         self._declared = classes_in(annotation)
 
     def encode(self, given: object, room: float = float("inf")) -> Encoded:
-        """Raises `ValueError` for what is not of the type, or could never be read. A repair may take `room` bytes."""
+        """Raises `ValueError` if it is not of the type, or would not come back equal. `room` is for the repair."""
         try:
             value = self._adapter.validate_python(given)
         except ValidationError:  # a TypedDict is written with its names, not their aliases
             value = self._adapter.validate_python(given, by_name=True)
-        text, is_binary = self._json(value)
-        if _STARS in text and any(secrets_in(value)):
-            raise HoldsSecret("it holds a secret")
+        text = self._json(value)
         try:
             base = self._adapter.validate_json(text)
         except Exception:  # a validator may raise anything at its serializer's output
             read_back(text)
             base = NOTHING
-        dropped = [] if given is value or identical(given, value) else [*dict.fromkeys(_dropped(given, value, ""))]
-        repairer = Repairer()
-        try:
-            repair = repairer.describe(value, base, self._declared)
-            line = json.dumps([base is not NOTHING, repair], separators=(",", ":")).encode() if repair else b""
-            if len(line) > room:
-                raise Unrepairable("")
-        except (Unrepairable, RecursionError, ValueError) as error:
-            path = error.args[0] if isinstance(error, Unrepairable) else ""
-            if base is NOTHING or is_binary:
-                raise ValueError(f"{path.removeprefix('.') or 'it'} could not be read back") from None
-            return Encoded(text, [path])
-        if is_binary and repairer.lost:
-            raise ValueError("it holds bytes that are not UTF-8, which need a declared type for every part")
-        return Encoded(b"%b\n%b" % (text, line) if line else text, [*dropped, *repairer.lost])
+        if given is not value and not identical(given, value):
+            _put_back_dropped(given, value)
+        line = _line(base is not NOTHING, lambda: Repairer().describe(value, base, self._declared))
+        if len(line) > room:
+            raise Unstorable(f"its types take {len(line):,} bytes to store, which is more than the job has left")
+        return Encoded(text + line, [])
 
     def decode(self, stored: bytes, what: str = "A stored value") -> Any:
         """Raises `ValueError` if the value does not fit the type, which a deploy may have changed."""
@@ -77,23 +69,63 @@ class Codec:
         if not line:
             return self._adapter.validate_json(text)
         has_base, repair = json.loads(line)
+        if has_base == _SENT:
+            return self._received(text, repair)
         base = self._adapter.validate_json(text) if has_base else NOTHING
         try:
             return Repairer().apply(repair, base, self._declared)
         except (LookupError, ValueError) as error:
+            if isinstance(error, MissingClass) or not self._declares_class():
+                raise ValueError(str(error)) from None
             value = base if has_base else self._adapter.validate_json(text)
             warn_of_change(what, [""], f"It is read from its JSON alone, as {error}.")
             return value
 
-    def _json(self, value: Any) -> tuple[bytes, bool]:
-        """With whether base64 stands in for its bytes."""
+    def _received(self, text: bytes, repair: Repair) -> Any:
+        """A message is taken as it was sent if that fits the type, and else by its JSON, as into another model."""
         try:
-            return self._adapter.dump_json(value, by_alias=True, round_trip=True, warnings=False), False
+            sent = Repairer().apply(repair, from_json(text), self._declared)
+        except (LookupError, ValueError) as error:
+            if not (self._declares_class() or (repair[0] == "record" and dict in self._declared)):
+                raise ValueError(str(error)) from None
+            return self._adapter.validate_json(text)
+        try:
+            return self._adapter.validate_python(sent)
+        except ValidationError:
+            return self._adapter.validate_json(with_numbers(sent, text).get(WITH_NUMBERS, text))
+
+    def _declares_class(self) -> bool:
+        """Whether the annotation gives JSON a shape of its own, with which a value can be read without its repair."""
+        return any(cls.__module__ != "builtins" for cls in self._declared)
+
+    def _json(self, value: Any) -> bytes:
+        """For readers who do not know the type. What JSON has no form for is only hinted at, as the repair has it."""
+        try:
+            text = self._dumped(value)
+        except (TypeError, ValueError) as error:
+            if "object key" not in str(error) and "unhashable" not in str(error):
+                raise
+            text = to_json(_hint_at(value))  # it has keys that pydantic cannot write
+        if _STARS in text and any(secrets_in(value)):
+            raise HoldsSecret("it holds a secret")
+        return text
+
+    def _dumped(self, value: Any) -> bytes:
+        options: dict[str, Any] = {"by_alias": True, "round_trip": True, "warnings": False}
+        try:
+            return self._adapter.dump_json(value, fallback=_hint_at, **options)
         except ValueError as error:
             if "utf-8" not in str(error).lower():
                 raise
-            data = self._adapter.dump_python(value, by_alias=True, round_trip=True, warnings=False)
-            return to_json(data, bytes_mode="base64", inf_nan_mode="null"), True
+        data = self._adapter.dump_python(value, **options)
+        return to_json(data, bytes_mode="base64", inf_nan_mode="null", fallback=_hint_at)
+
+
+def encode_message(data: object) -> bytes:
+    """For `Codec.decode` under any annotation. Raises `ValueError` as `Codec.encode` does."""
+    text = codec_for(Any)._json(data)
+    base = read_back(text)
+    return text + _line(_SENT, lambda: Repairer(reader_declares=True).describe(data, base, frozenset()))
 
 
 @functools.lru_cache(maxsize=256)
@@ -101,13 +133,25 @@ def codec_for(annotation: Any) -> Codec:
     return Codec(annotation)
 
 
-def _dropped(given: Any, valid: Any, path: str) -> Iterator[str]:
-    """The keys that validation took out, as it does with those that a TypedDict lacks."""
+def _line(applies_to: bool | str, describe: Callable[[], Repair]) -> bytes:
+    try:
+        repair = describe()
+        return b"\n" + json.dumps([applies_to, repair], separators=(",", ":")).encode() if repair else b""
+    except RecursionError:
+        raise Unstorable("it is nested too deeply") from None
+
+
+def _hint_at(value: object) -> str:
+    return f"<{type(value).__name__}>"
+
+
+def _put_back_dropped(given: Any, valid: Any) -> None:
+    """Validation takes out the keys that a TypedDict lacks, and the handler may count on them."""
     if isinstance(given, dict) and isinstance(valid, dict):
-        if len(valid) < len(given):
-            yield from (f"{path}.{key}" for key in given if key not in valid)
         for key in given.keys() & valid.keys():
-            yield from _dropped(given[key], valid[key], f"{path}.{key}")
+            _put_back_dropped(given[key], valid[key])
+        if len(valid) < len(given):
+            valid.update({key: item for key, item in given.items() if key not in valid})
     elif isinstance(given, list | tuple) and isinstance(valid, list | tuple):
         for pair in zip(given, valid, strict=False):
-            yield from _dropped(*pair, f"{path}[]")
+            _put_back_dropped(*pair)

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import typing
-from types import UnionType
+from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import AliasChoices, BaseModel
@@ -57,4 +57,4 @@ def keys_of(name: str, field: FieldInfo) -> list[str]:
 
 
 def is_record(value: object) -> bool:
-    return isinstance(value, BaseModel) or (dataclasses.is_dataclass(value) and not isinstance(value, type))
+    return isinstance(value, BaseModel) or type(value) is SimpleNamespace or dataclasses.is_dataclass(type(value))

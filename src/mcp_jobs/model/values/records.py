@@ -1,6 +1,7 @@
 """Takes a model or a dataclass apart, and puts one together, without its validators and serializers."""
 
 import dataclasses
+from types import SimpleNamespace
 from typing import Any
 
 from pydantic import BaseModel
@@ -14,6 +15,8 @@ def parts_of(record: Any) -> dict[str, Any]:
         fields = {name: value for name, value in vars(record).items() if name in type(record).model_fields}
         extra = {} if record.model_extra is None else {_EXTRA: record.model_extra}
         return fields | (getattr(record, "__pydantic_private__", None) or {}) | extra
+    if type(record) is SimpleNamespace:
+        return dict(vars(record))
     if not dataclasses.is_dataclass(record):
         return {}
     names = [field.name for field in dataclasses.fields(record)] + [*getattr(record, "__dict__", ())]
@@ -27,10 +30,20 @@ def unset_in(record: Any) -> list[str]:
 
 def assembled(cls: type, parts: dict[str, Any], unset: list[str]) -> Any:
     """A part that is missing gets its default. Raises `LookupError` if it has none."""
+    if cls is SimpleNamespace:
+        return SimpleNamespace(**parts)
     record: Any = object.__new__(cls)
-    state = _model_state(cls, parts, unset) if issubclass(cls, BaseModel) else _dataclass_state(cls, parts)
+    if issubclass(cls, BaseModel):
+        for name, value in _model_state(cls, parts, unset).items():
+            object.__setattr__(record, name, value)
+        return record
+    state = _dataclass_state(cls, parts)
+    fields = {field.name for field in dataclasses.fields(record)}
     for name, value in state.items():
-        object.__setattr__(record, name, value)
+        if name in fields:
+            object.__setattr__(record, name, value)
+        elif hasattr(record, "__dict__"):  # a stored name that is no field must not reach a property's setter
+            vars(record)[name] = value
     return record
 
 

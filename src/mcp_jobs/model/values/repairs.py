@@ -1,27 +1,38 @@
 """What it takes to turn a value as JSON gave it back (the base) into the value that was written.
 
-JSON loses excluded fields, subclasses, the arm of a union and NaN, and validators change what they read. A repair
-names only the places that differ. It makes only classes that the annotation declares there, or their subclasses: so
-stored text never chooses code to run, and what is declared `Any` stays JSON data.
+JSON loses types, excluded fields, the arm of a union and NaN, and validators change what they read. A repair names
+only the places that differ. It fills in the classes that `classes.py` allows, and calls none of their constructors
+unless the annotation declares them. So stored text never chooses code to run.
 
-A repair is `[]` for "as in the base", `[scalar]`, or `[kind, class, content]`.
+A repair is `[]` for "as in the base", `[scalar]`, or `[kind, class, content, *options]`.
 """
 
 import base64
 import copy
 import functools
+import json
 import marshal
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from enum import Enum, Flag
 from typing import Any
 
 from pydantic import TypeAdapter
-from pydantic_core import to_jsonable_python
 
 from mcp_jobs.model.secret_values import SECRET_TYPES
+from mcp_jobs.model.values.classes import (
+    COLLECTIONS,
+    declared_name,
+    find,
+    global_name,
+    is_global,
+    kind_of,
+    why_not_global,
+)
 from mcp_jobs.model.values.declared import Classes, classes_in, hints_of, is_record
 from mcp_jobs.model.values.records import assembled, parts_of, unset_in
+from mcp_jobs.model.values.standard import FORMS, FORMS_BY_NAME
 
 Repair = list[Any]
 
@@ -29,11 +40,15 @@ NOTHING: Any = object()
 """The base where JSON gave nothing back."""
 
 _SCALARS = (str, int, float, bool, type(None))
-_COLLECTIONS = (list, tuple, set, frozenset, deque)
+_FACTORIES = {cls.__name__: cls for cls in (*COLLECTIONS, dict, str, int, float, bool)}  # of a `defaultdict`
 
 
-class Unrepairable(LookupError):
-    """No repair brings this back. The argument is its path."""
+class Unstorable(ValueError):
+    """The value would not come back equal. The message names the place and the type, and never the value."""
+
+
+class MissingClass(LookupError):
+    """No annotation declares the class, and this process has not loaded it."""
 
 
 def identical(one: Any, other: Any) -> bool:
@@ -45,33 +60,41 @@ def identical(one: Any, other: Any) -> bool:
 
 
 class Repairer:
-    """For one value. `lost` gathers the paths that no repair brings back, and that stay as in the base."""
+    """For one value.
 
-    def __init__(self, *, secrets: bool = False) -> None:
-        self._secrets = secrets
-        self.lost: dict[str, None] = {}
-        self._find = functools.cache(_find)  # not for longer: subclasses come and go
+    With `secrets`, the repair may hold their text. With `reader_declares`, it may name classes that only an
+    annotation could find, as the writer of a message does not know its reader's.
+    """
+
+    def __init__(self, *, secrets: bool = False, reader_declares: bool = False) -> None:
+        self._secrets, self._reader_declares = secrets, reader_declares
+        self._find = functools.cache(find)  # not for longer: classes come and go
+        self._why_not_global = functools.cache(why_not_global)
 
     def describe(self, value: Any, base: Any, declared: Classes, path: str = "") -> Repair:
-        """Raises `Unrepairable` or `ValueError` only if there is no base to fall back on, and JSON data will not do."""
-        if identical(value, base):
+        """Raises `Unstorable`."""
+        if type(value) is type(base) and identical(value, base):
             return []
         try:
             if type(value) in _SCALARS:
                 return [value]
+            if isinstance(value, Enum):
+                return self._member(value, base, declared, path)
+            if type(value) in FORMS:
+                return _standard(value, base, path)
             if is_record(value):
                 return self._record(value, base, declared, path)
             if isinstance(value, dict):
                 return self._mapping(value, base, declared, path)
-            if isinstance(value, _COLLECTIONS):
+            if isinstance(value, COLLECTIONS):
                 return self._collection(value, base, declared, path)
             return self._leaf(value, base, declared, path)
-        except Unrepairable as lost:
-            if base is NOTHING and any(cls.__module__ != "builtins" for cls in declared):
-                raise
-            if not _equal(value, base):
-                self.lost[lost.args[0]] = None
-            return self.describe(to_jsonable_python(value), base, declared, path) if base is NOTHING else []
+        except Unstorable:
+            if _equal(value, base):
+                return []
+            if isinstance(value, str | int | float):  # a subclass, such as NumPy's float
+                return [json.loads(json.dumps(value))]
+            raise
 
     def apply(self, repair: Repair, base: Any, declared: Classes) -> Any:
         """Raises `LookupError` or `ValueError` if the types have changed too much since `describe`."""
@@ -79,18 +102,23 @@ class Repairer:
             raise LookupError("a part of it is missing")
         if len(repair) < 2:
             return repair[0] if repair else base
-        kind, name, content = repair
-        if (cls := self._find(name, declared)) is None:
-            raise LookupError(f"its type has no class {name}")
+        kind, name, content, *options = repair
+        if kind == "standard":
+            return FORMS_BY_NAME[name].from_data(content)
+        cls = self._class(name, declared)
+        if is_global(name) and kind != kind_of(cls):
+            raise MissingClass(f"its class {name} is no longer of the same kind")
         match kind:
             case "record":
                 changed, unset = content
-                parts = parts_of(base) if issubclass(cls, type(base)) else {}
+                parts = _parts_for(cls, base)
                 for part, inner in changed.items():
                     parts[part] = self.apply(inner, parts.get(part, NOTHING), _declared_for(cls, part, declared))
                 return assembled(cls, parts, unset)
+            case "member":
+                return cls(content) if issubclass(cls, Flag) else cls.__members__[content]
             case "mapping":
-                made = copy.copy(base) if type(base) is cls else cls()  # a defaultdict keeps its factory
+                made = copy.copy(base) if type(base) is cls else cls(*map(_FACTORIES.__getitem__, options))
                 made.clear()
                 for key_repair, inner in content:
                     key = self.apply(key_repair, NOTHING, declared)
@@ -98,91 +126,102 @@ class Repairer:
                 return made
             case "collection":
                 pairs = zip(content, _items(base, len(content)), strict=True)
-                return getattr(cls, "_make", cls)([self.apply(inner, item, declared) for inner, item in pairs])
+                items = [self.apply(inner, item, declared) for inner, item in pairs]
+                return tuple.__new__(cls, items) if hasattr(cls, "_fields") else cls(items, *options)
             case "secret":
                 return cls(self.apply(content, NOTHING, declared | {bytes}))
             case "bytes":
                 return cls(base64.b64decode(content))
         return _adapter(cls).validate_json(content)
 
+    def _class(self, name: str, declared: Classes) -> Any:
+        if (cls := self._find(name, declared)) is not None:
+            return cls
+        if is_global(name):
+            raise MissingClass(f"its class {name} is not loaded. Import it at the top of the handler's module")
+        raise LookupError(f"its type has no class {name}")
+
+    def _member(self, value: Enum, base: Any, declared: Classes, path: str) -> Repair:
+        if value is base:
+            return []
+        return ["member", self._name(value, declared, path), value.value if isinstance(value, Flag) else value.name]
+
     def _record(self, value: Any, base: Any, declared: Classes, path: str) -> Repair:
         cls: type = type(value)
-        name = "" if type(base) is cls else self._name(cls, declared, path)
-        parts, had, changed = parts_of(value), parts_of(base) if issubclass(cls, type(base)) else {}, {}
+        name = "" if type(base) is cls else self._name(value, declared, path)
+        parts, had, changed = parts_of(value), _parts_for(cls, base), {}
         for part, inner in () if identical(parts, had) else parts.items():
             inside = f"{path}.{part}"
             if repair := self.describe(inner, had.get(part, NOTHING), _declared_for(cls, part, declared), inside):
                 changed[part] = repair
         if not (name or changed) and unset_in(value) == unset_in(base):
             return []
-        return ["record", name or self._name(cls, declared, path), [changed, unset_in(value)]]
+        return ["record", name or self._name(value, declared, path), [changed, unset_in(value)]]
 
     def _mapping(self, value: dict[Any, Any], base: Any, declared: Classes, path: str) -> Repair:
-        if any(type(key) is not str and not _declares(declared, type(key)) and key not in _keys(base) for key in value):
-            raise Unrepairable(path)  # in JSON data, keys are text
         inner = [self.describe(item, _under(base, key), declared, f"{path}.{key}") for key, item in value.items()]
         if type(base) is type(value) and not any(inner) and [*map(type, value)] == [*map(type, base)]:
             return []
         keys = [self.describe(key, NOTHING, declared, path) for key in value]
-        return ["mapping", self._name(type(value), declared, path), [*zip(keys, inner, strict=True)]]
+        factory = value.default_factory if type(value) is defaultdict else None
+        options = [name for name, known in _FACTORIES.items() if known is factory]
+        return ["mapping", self._name(value, declared, path), [*zip(keys, inner, strict=True)], *options]
 
     def _collection(self, value: Any, base: Any, declared: Classes, path: str) -> Repair:
-        is_alike = type(base) is type(value) and len(base) == len(value)
+        options = [value.maxlen] if type(value) is deque and value.maxlen is not None else []
+        is_alike = type(base) is type(value) and len(base) == len(value) and not options
         if isinstance(value, set | frozenset):
             if is_alike and value == base:
                 return []
             base, is_alike = NOTHING, False  # its order is not the same in the next process
-        name = "" if is_alike else self._name(type(value), declared, path)
+        name = "" if is_alike else self._name(value, declared, path)
         pairs = zip(value, _items(base, len(value)), strict=True)
         inner = [self.describe(item, had, declared, f"{path}[]") for item, had in pairs]
         if is_alike and not any(inner):
             return []
-        return ["collection", name or self._name(type(value), declared, path), inner]
+        return ["collection", name or self._name(value, declared, path), inner, *options]
 
     def _leaf(self, value: Any, base: Any, declared: Classes, path: str) -> Repair:
+        """Of a class that only its own JSON form can bring back, so only where it is declared."""
         cls: type = type(value)
-        if type(base) is cls and (isinstance(value, Iterator) or _equal(value, base)):
+        if type(base) is cls and (isinstance(value, Iterator) or _equal(value, base, if_unsure=True)):
             return []
-        name = self._name(cls, declared, path)
+        if isinstance(value, SECRET_TYPES) and not self._secrets:
+            raise _unstorable(value, path, "is a secret")
+        name = self._name(value, declared, path)
         if isinstance(value, bytes | bytearray):
             return ["bytes", name, base64.b64encode(value).decode()]
         if isinstance(value, SECRET_TYPES):
-            if self._secrets:
-                return ["secret", name, self.describe(value.get_secret_value(), NOTHING, declared | {bytes}, path)]
-        else:
-            with suppress(Exception):  # pydantic knows no JSON form of it
-                text = _adapter(cls).dump_json(value, warnings=False)
-                if _equal(value, _adapter(cls).validate_json(text)):
-                    return ["leaf", name, text.decode()]
-        raise Unrepairable(path)
+            return ["secret", name, self.describe(value.get_secret_value(), NOTHING, declared | {bytes}, path)]
+        with suppress(Exception):  # pydantic knows no JSON form of it
+            text = _adapter(cls).dump_json(value, warnings=False)
+            if _equal(value, _adapter(cls).validate_json(text), if_unsure=True):
+                return ["leaf", name, text.decode()]
+        raise _unstorable(value, path, "its JSON does not bring back")
 
-    def _name(self, cls: type, declared: Classes, path: str) -> str:
-        if self._find(_name_of(cls), declared) is not cls:
-            raise Unrepairable(path)
-        return _name_of(cls)
-
-
-def _name_of(cls: type) -> str:
-    module = cls.__module__.replace("__mp_main__", "__main__")  # as an isolated process calls it
-    return cls.__qualname__ if module == "builtins" else f"{module}.{cls.__qualname__}"
+    def _name(self, value: object, declared: Classes, path: str) -> str:
+        cls: type = type(value)
+        if self._find(declared_name(cls), declared) is cls:
+            return declared_name(cls)
+        if (reason := self._why_not_global(cls)) is None:
+            return global_name(cls)
+        if self._reader_declares and (kind_of(cls) or hasattr(cls, "__get_pydantic_core_schema__")):
+            return declared_name(cls)
+        raise _unstorable(value, path, reason)
 
 
-def _find(name: str, declared: Classes) -> Any:
-    left = deque([list, dict, *declared, *(cls for cls in _COLLECTIONS if _declares(declared, cls))])
-    while left:
-        if _name_of(cls := left.popleft()) == name:
-            return cls
-        if cls not in (list, dict):  # whose subclasses in JSON data are equal to them
-            left += reversed(type.__subclasses__(cls))
-    return None
+def _standard(value: Any, base: Any, path: str) -> Repair:
+    form = FORMS[type(value)]
+    data = form.to_data(value)
+    if type(base) is type(value) and identical(data, form.to_data(base)):
+        return []
+    if isinstance(data, list) and any(type(part) not in _SCALARS for part in data):
+        raise _unstorable(value, path, "holds more than text and numbers")
+    return ["standard", form.name, data]
 
 
-def _declares(declared: Classes, cls: type) -> bool:
-    for each in declared:
-        with suppress(TypeError):  # a TypedDict or a protocol
-            if issubclass(cls, each):
-                return True
-    return False
+def _unstorable(value: object, path: str, reason: str) -> Unstorable:
+    return Unstorable(f"{path.removeprefix('.')[:200] or 'it'} is of the type {type(value).__name__}, which {reason}")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -195,8 +234,8 @@ def _adapter(cls: type) -> TypeAdapter[Any]:
     return TypeAdapter(cls)
 
 
-def _keys(base: Any) -> Any:
-    return base if isinstance(base, Mapping) else ()
+def _parts_for(cls: type, base: Any) -> dict[str, Any]:
+    return parts_of(base) if issubclass(cls, type(base)) else {}
 
 
 def _under(base: Any, key: Any) -> Any:
@@ -207,10 +246,12 @@ def _items(base: Any, count: int) -> Any:
     return base if isinstance(base, list | tuple | deque) and len(base) == count else [NOTHING] * count
 
 
-def _equal(one: Any, other: Any) -> bool:
+def _equal(one: Any, other: Any, *, if_unsure: bool = False) -> bool:
+    if other is NOTHING:
+        return False
     try:
         if type(one) is type(other) and one.__eq__(other) is NotImplemented and hasattr(one, "__dict__"):
             return bool(vars(one) == vars(other))
         return bool(one == other)
     except Exception:  # an array, whose comparison is no truth value
-        return False
+        return if_unsure

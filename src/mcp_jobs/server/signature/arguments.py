@@ -12,8 +12,8 @@ from mcp_jobs.model.secret_values import revealed
 from mcp_jobs.model.values.codec import DECLARE_IT
 from mcp_jobs.model.values.declared import keys_of
 from mcp_jobs.model.values.exact import keep, restored
-from mcp_jobs.model.values.readable import read_back, warn_of_change
-from mcp_jobs.model.values.repairs import identical
+from mcp_jobs.model.values.readable import read_back
+from mcp_jobs.model.values.repairs import MissingClass, identical
 from mcp_jobs.model.wire import Json
 
 REPAIR = "$exact:"  # before an argument's name; only Python objects need one, so never what an MCP caller sent
@@ -35,14 +35,17 @@ def to_stored(tool: str, given: Json, parameters: Mapping[str, Parameter]) -> Js
         try:
             text, is_binary = _json_of(revealed(value) if is_secret else value)
             stored[name] = data = read_back(text, around=1)
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise _not_json(name, error) from None
         if identical(value, data):
             continue
-        repair, changed = keep(value, from_json(text), annotation, validate, secrets=is_secret)
-        if is_binary and (changed or not repair):
-            raise _not_json(name, "it holds bytes that are not UTF-8, which need a declared type for every part")
-        warn_of_change(f"The argument {name!r} of {tool}", changed, DECLARE_IT)
+        try:
+            repair = keep(value, from_json(text), annotation, validate, secrets=is_secret)
+        except ValueError as error:
+            message = f"The argument {name!r} of {tool} cannot be stored: {error}."
+            raise JobError("invalid_arguments", message, DECLARE_IT) from None
+        if is_binary and not repair:
+            raise _not_json(name, "it holds bytes that are not UTF-8, which its parameter does not take")
         if repair:
             stored[REPAIR + name] = repair
     return stored
@@ -50,13 +53,14 @@ def to_stored(tool: str, given: Json, parameters: Mapping[str, Parameter]) -> Js
 
 def from_stored(stored: Json, parameters: Mapping[str, Parameter]) -> Json:
     """The arguments, ready for validation."""
-    return {
-        name: restored(stored[REPAIR + name], data, parameters[name].annotation, f"The argument {name!r}")
-        if REPAIR + name in stored
-        else data
-        for name, data in stored.items()
-        if name in parameters
-    }
+    arguments = {name: data for name, data in stored.items() if name in parameters}
+    for name, data in arguments.items():
+        if repair := stored.get(REPAIR + name):
+            try:
+                arguments[name] = restored(repair, data, parameters[name].annotation, f"The argument {name!r}")
+            except MissingClass as error:
+                raise JobError("invalid_arguments", f"The argument {name!r} cannot be read: {error}.") from None
+    return arguments
 
 
 def _json_of(value: Any) -> tuple[bytes, bool]:
