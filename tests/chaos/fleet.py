@@ -21,7 +21,7 @@ PATIENCE = 60
 # Each process is forked from one that has only done the imports, which saves over a second of CPU for each restart.
 FORKS = multiprocessing.get_context("forkserver")
 IMPORTS = ["tests.chaos.fleet", "jsonschema", "uvicorn.protocols.http.auto", "uvicorn.lifespan.on", "httpcore2", "h11"]
-IMPORTS += ["asyncpg", "celery.bin.celery", "celery.apps.worker", "kombu.transport.redis"]
+IMPORTS += ["psycopg", "celery.bin.celery", "celery.apps.worker", "kombu.transport.redis"]
 
 
 def collect_less_garbage():

@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from mcp_jobs import JobsClient
-from mcp_jobs.ledger.drivers.postgres.database import READERS
+from mcp_jobs.ledger.drivers.postgres.readers import READERS
 from tests.support.processes import ServerProcess
 from tests.support.services import Nginx
 from tests.support.waiting import snapshot_where, until

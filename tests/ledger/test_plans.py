@@ -81,17 +81,17 @@ async def sqlite_scans(ledger, analyze):
 async def postgres_scans(ledger, analyze):
     """The plans that a connection keeps, which know no values."""
     address = Address(ledger)
-    connection = await Connector(address).connect()
+    connection = Connector(address).connect()
     try:
         if analyze:
-            await connection.execute(f"ANALYZE {', '.join(f'{address.schema}.{t}' for t in TABLES.split('|'))}")
-        await connection.execute("SET plan_cache_mode = force_generic_plan")
+            connection.fetch(f"ANALYZE {', '.join(f'{address.schema}.{t}' for t in TABLES.split('|'))}")
+        connection.fetch("SET plan_cache_mode = force_generic_plan")
         for number, sql in enumerate(INDEXES):
-            await connection.execute(f"PREPARE q{number} AS {qualify(sql, address.schema)}")
-            plan = await connection.fetch(f"EXPLAIN EXECUTE q{number}({', '.join('NULL' for _ in nulls(sql))})")
+            connection.fetch(f"PREPARE q{number} AS {qualify(sql, address.schema)}")
+            plan = connection.fetch(f"EXPLAIN EXECUTE q{number}({', '.join('NULL' for _ in nulls(sql))})")
             yield sql, [line for (line,) in plan if re.search(f"Scan .*on ({TABLES})", line)]
     finally:
-        await connection.close()
+        connection.close()
 
 
 @pytest.mark.parametrize(("jobs", "analyze"), [(0, False), (0, True), (10, True), (2000, False), (2000, True)])

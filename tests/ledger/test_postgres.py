@@ -2,16 +2,22 @@
 
 import asyncio
 import logging
+import os
+import re
+import signal
 import subprocess
 import sys
 import threading
 import time
 import traceback
 
-import asyncpg
+import psycopg
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from mcp_jobs.ledger.drivers.postgres import link, signals
+from mcp_jobs.ledger.database import Refused
+from mcp_jobs.ledger.drivers.postgres import connection, link, signals
 from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.model.errors import LedgerError
 from tests.ledger.support import ANN, BOB, count, start
@@ -128,18 +134,107 @@ async def test_a_process_that_freezes_inside_a_write_does_not_hold_up_the_others
 
 
 async def test_only_a_commit_that_wrote_is_announced(book, ledger, postgres):
-    listener, heard = await asyncpg.connect(postgres.url), []
-    try:
-        channel = Address(ledger).schema
-        await listener.add_listener(channel, lambda *notification: heard.append(notification[-1]))
+    with psycopg.connect(postgres.url, autocommit=True) as listener:
+        channel, heard = Address(ledger).schema, []
+        listener.add_notify_handler(lambda notification: heard.append(notification.payload))
+        listener.execute(f"LISTEN {channel}")
         for _ in range(20):
             await book.transact(lambda tx: tx.fetch(LOCK_FEED, ANN))
-        await listener.execute(f"NOTIFY {channel}, 'marker'")
+        listener.execute(f"NOTIFY {channel}, 'marker'")
         await start(book)
-        await until(lambda: len(heard) > 1)
+        await until(lambda: listener.execute("SELECT 1") and len(heard) > 1)
         assert heard[0] == "marker"
+
+
+async def test_a_server_that_stops_answering_is_given_up_on(connect, ledger, monkeypatch):
+    book = await connect(ledger)
+    monkeypatch.setattr(connection, "STATEMENT_WAIT", 1)
+    [(silent,)] = await book.database.fetch("SELECT pg_backend_pid()")
+    os.kill(silent, signal.SIGSTOP)
+    try:
+        assert await book.database.fetch("SELECT pg_backend_pid() <> $1", silent) == [(True,)]
     finally:
-        await listener.close()
+        os.kill(silent, signal.SIGCONT)
+
+
+async def test_a_lost_listener_is_replaced(book, ledger, postgres):
+    def listener():
+        return book.database._signals._listening
+
+    lost = listener()
+    postgres.sql(f"SELECT pg_terminate_backend({lost.backend_pid})")
+    await until(lambda: listener() is not lost and not listener().closed)
+
+
+async def test_the_ledger_needs_no_sockets_of_the_callers_event_loop(ledger):
+    """Windows' Proactor loop cannot watch a socket that libpq owns."""
+
+    class WithoutWatching(asyncio.SelectorEventLoop):
+        def add_reader(self, *arguments):
+            raise NotImplementedError
+
+        add_writer = add_reader
+
+    async def add():
+        async with build(ledger=ledger).jobs as jobs:
+            result = await jobs.result((await jobs.submit("add", {"a": 1, "b": 2})).job_id)
+            return result, len(await jobs.list())
+
+    def run():
+        with asyncio.Runner(loop_factory=WithoutWatching) as runner:
+            return runner.run(add())
+
+    assert await asyncio.to_thread(run) == (3, 1)
+
+
+async def test_closing_leaves_no_thread_and_no_connection(ledger, postgres):
+    postgres.sql("CREATE USER leaving SUPERUSER PASSWORD 'x'")
+    url = ledger.replace("postgres@", "leaving:x@")
+    before = set(threading.enumerate())
+    async with build(ledger=f"{url}&listen={url}").jobs as jobs:
+        await asyncio.gather(*(jobs.list() for _ in range(20)))
+    await until(lambda: not [new for new in set(threading.enumerate()) - before if new.name.startswith("mcp-jobs")])
+    await until(lambda: not postgres.sql("SELECT 1 FROM pg_stat_activity WHERE usename = 'leaving'"))
+
+
+def test_any_value_comes_back_as_it_was_sent(postgres):
+    opened = link.Connector(Address(f"{postgres.url}?extra_float_digits=0")).connect()
+    texts = st.text(st.characters(codec="utf-8", exclude_characters="\0")) | st.text('NUL{},"\\ ')
+    numbers = st.integers(-(2**63), 2**63 - 1)
+
+    @given(st.tuples(texts, st.binary(), numbers, st.floats(allow_nan=False), st.lists(texts), st.lists(numbers)))
+    def check(row):
+        sql = "SELECT $1::text, $2::bytea, $3::bigint, $4::float8, $5::text[], $6::bigint[]"
+        assert opened.fetch(sql, *row) == [row]
+
+    try:
+        check()
+    finally:
+        opened.close()
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+async def test_many_rows_are_written_as_if_one_by_one(connect, postgres, bouncer, pooled):
+    book = await connect(postgres.new_ledger(bouncer.url if pooled else None))
+    upsert = """
+        INSERT INTO feeds (owner, server, position) VALUES ($1, 'test', $2)
+        ON CONFLICT (server, owner) DO UPDATE SET position = excluded.position"""
+    expected = {}
+    for rows in ([(str(n), n) for n in range(203)], [("7", 1), ("new", 2), ("7", 3)]):
+        await book.transact(lambda tx, rows=rows: tx.execute_many(upsert, rows))
+        expected.update(rows)
+        assert dict(await book.database.fetch("SELECT owner, position FROM feeds")) == expected
+
+    for bad in (("half a pair \ud800", 1), ("no position", None)):
+        with pytest.raises(Refused):
+            await book.transact(lambda tx, bad=bad: tx.execute_many(upsert, [("a", 1), ("b", 2), bad]))
+    assert await count(book, "feeds") == len(expected)
+
+
+async def test_a_write_larger_than_the_sockets_buffers_goes_through(book):
+    rows = [(1, "large", part, bytes([part]) * 2**18) for part in range(100)]
+    await book.transact(lambda tx: tx.execute_many("INSERT INTO payloads VALUES ($1, $2, $3, $4)", rows))
+    assert await book.database.fetch("SELECT job, name, part, data FROM payloads ORDER BY part") == rows
 
 
 @pytest.mark.parametrize("route", ["direct", "pooler with listen", "pooler alone", "pooler with a dead listen"])
@@ -211,7 +306,7 @@ async def test_a_bad_url_is_explained_without_its_password(connect, postgres, ur
     ("package", "code"),
     [
         (
-            "asyncpg",
+            "psycopg",
             "import mcp_jobs.ledger.drivers.location as at; at.database_at('postgresql:///jobs', 'test')",
         ),
         ("celery", "import mcp_jobs.celery"),
@@ -219,4 +314,4 @@ async def test_a_bad_url_is_explained_without_its_password(connect, postgres, ur
 )
 def test_a_missing_extra_is_named(package, code):
     command = [sys.executable, "-c", f"import sys; sys.modules[{package!r}] = None; {code}"]
-    assert f"pip install {package}" in subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert re.search(f"pip install '?{package}", subprocess.run(command, capture_output=True, text=True).stderr)

@@ -6,21 +6,24 @@ import os
 import ssl
 import subprocess
 import traceback
-from urllib.parse import quote
+from contextlib import closing, suppress
+from urllib.parse import parse_qsl, quote
 
+import psycopg
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_jobs.ledger.drivers.location import database_at
-from mcp_jobs.ledger.drivers.postgres import binding
-from mcp_jobs.ledger.drivers.postgres.address import SSL_MODES, Address
+from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.ledger.drivers.postgres.link import Connector, Link
+from mcp_jobs.ledger.drivers.postgres.pasted import SSL_MODES
 from mcp_jobs.model.errors import LedgerError
 from tests.ledger.support import start
 from tests.ledger.tls import PASSWORD, Certificate, TlsPostgres
 from tests.support.processes import free_port
 from tests.support.services import PgBouncer
+from tests.support.waiting import until
 
 IS_ENCRYPTED = "SELECT CASE WHEN ssl THEN 'tls' ELSE 'plain' END FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
 URL = "postgresql://tls_only:hunter2@localhost:{port}/postgres"
@@ -56,7 +59,7 @@ async def ours(text, statement=IS_ENCRYPTED):
     link = Link(Connector(Address(text)))
     link._connector.is_worth_waiting = lambda: False
     try:
-        return await link.run(lambda connection: connection.fetchval(statement))
+        return await asyncio.to_thread(link.run, lambda connection: connection.fetch(statement)[0][0])
     finally:
         link.drop()
 
@@ -183,7 +186,7 @@ async def test_the_systems_roots_mean_full_verification(database, monkeypatch, q
         assert libpq == outcome
 
 
-async def test_channel_binding_finds_a_relay_that_tls_alone_does_not(database, home, monkeypatch):
+async def test_channel_binding_finds_a_relay_that_tls_alone_does_not(database, home):
     own = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     own.load_cert_chain(Certificate("localhost").save(home / "relay.pem"))
 
@@ -214,29 +217,27 @@ async def test_channel_binding_finds_a_relay_that_tls_alone_does_not(database, h
 
     async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
         url = URL.format(port=server.sockets[0].getsockname()[1]) + "?sslmode=require"
-        assert await ours(url) == "tls"
-        with pytest.raises(LedgerError, match="channel binding"):
-            await ours(f"{url}&channel_binding=require")
-
-        prove = binding.proven_certificate
-
-        def let_only_the_proof_by(host, *arguments, **options):
-            return prove(host._replace(port=database.port), *arguments, **options)
-
-        monkeypatch.setattr(binding, "proven_certificate", let_only_the_proof_by)
-        with pytest.raises(LedgerError, match="certificate changed"):
-            await ours(f"{url}&channel_binding=require")
+        assert await ours(f"{url}&channel_binding=disable") == "tls"
+        for binding in ("", "&channel_binding=require"):  # by default, libpq binds if the server offers it
+            with pytest.raises(LedgerError, match="channel binding"):
+                await ours(url + binding)
 
 
 @pytest.mark.parametrize(
     ("text", "named"),
     [
         *((f"{URL}?{name}=require", f"`{name}`") for name in ("gssencmode", "sslcertmode", "sslidentity", "tls")),
-        (f"{URL}?require_auth=scram-sha-256", "`require_auth`"),
-        (f"{URL}?requirepeer=postgres", "`requirepeer`"),
+        (f"{URL}?require_auth=md5", "`require_auth`"),
+        (f"{URL}?require_auth=hunter2", "invalid require_auth"),
+        ("host={sockets} port={port} user=either password=hunter2 requirepeer=stranger", "`requirepeer`"),
+        (f"{URL}?sslmode=disable", "refused the login.*pg_hba"),
+        (f"{URL}?port=hunter2", "`port`"),
+        (f"{URL}?service=hunter2", "service"),
+        (f"{URL}?listen={URL}@x", "Percent-encode"),
+        ("postgresql://jobs:hunter2%ff@localhost:{port}/postgres", "Percent-encode"),
         (f"{URL}?ssl_mode=verify-full", "Did you mean `sslmode`"),
         (f"{URL}?shema=mine", "Did you mean `schema`"),
-        (f"{URL}?sslmode=verify-full", "no root.crt: set `sslrootcert`"),
+        (f"{URL}?sslmode=verify-full", "no root.crt.*set `sslrootcert`"),
         (f"{URL}?sslmode=verify-full&sslrootcert={{root}}&host=127.0.0.1", "not trusted.*mismatch"),
         (f"{URL}?sslrootcert=system", "not trusted.*sslrootcert"),
         (f"{URL}?password=x&hunter2", "Percent-encode"),
@@ -284,6 +285,98 @@ def test_a_listen_url_keeps_all_its_parameters(query):
     assert address.listen.name == "postgresql://direct/db"
     assert address.listen.settings.items() >= {"connect_timeout": "5", "sslmode": "require"}.items()
     assert "connect_timeout" not in address.settings
+
+
+@pytest.mark.parametrize(
+    "demand", ["sslmode=require", "ssl=true", "requiressl=1", "channel_binding=require", "require_auth=scram-sha-256"]
+)
+@pytest.mark.parametrize("query", ["{demand}&listen={url}", "listen={url}?connect_timeout=3&{demand}"])
+async def test_neither_connection_sends_a_password_in_the_clear_against_a_demand(query, demand):
+    heard = []
+
+    async def ask_for_a_plain_password(reader, writer):
+        with suppress(asyncio.IncompleteReadError, ConnectionError), closing(writer):
+            while len(await reader.readexactly(int.from_bytes(await reader.readexactly(4)) - 4)) == 4:
+                writer.write(b"N")  # no TLS
+            writer.write(b"R" + (8).to_bytes(4) + (3).to_bytes(4))
+            heard.append(await reader.read(200))
+
+    async def leaks(address):
+        heard.clear()
+        with pytest.raises(psycopg.OperationalError):
+            await asyncio.to_thread(Connector(address).connect)
+        return PASSWORD.encode() in b"".join(heard)
+
+    async with await asyncio.start_server(ask_for_a_plain_password, "127.0.0.1", 0) as server:
+        url = f"postgresql://jobs:{PASSWORD}@127.0.0.1:{server.sockets[0].getsockname()[1]}/app"
+        address = Address(f"{url}?{query.format(url=url, demand=demand)}")
+        assert [await leaks(each) for each in (Address(url), address, address.listen)] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("ledgers", "listens", "expected"),
+    [
+        ("sslmode=verify-full&sslrootcert=a", "sslmode=disable", "sslmode=verify-full&sslrootcert=a"),
+        ("sslmode=require", "sslmode=verify-full&sslrootcert=b", "sslmode=verify-full&sslrootcert=b"),
+        ("sslmode=require&sslrootcert=a", "sslrootcert=missing", "sslmode=verify-ca&sslrootcert=missing"),
+        ("sslrootcert=system", "sslmode=require", "sslmode=verify-full"),
+        ("service=strict", "sslmode=allow", "sslmode=verify-ca&sslcrl=revoked"),
+        ("sslmode=require", "service=strict", "sslmode=verify-ca"),
+        ("channel_binding=require", "channel_binding=disable", "channel_binding=require"),
+        ("gssencmode=require", "gssencmode=prefer", "gssencmode=require"),
+        ("ssl_min_protocol_version=TLSv1.3", "ssl_min_protocol_version=TLSv1", "ssl_min_protocol_version=TLSv1.3"),
+        ("require_auth=md5,scram-sha-256", "require_auth=password,md5", "require_auth=md5"),
+        ("require_auth=scram-sha-256", "require_auth=password", "require_auth=scram-sha-256"),
+        ("require_auth=!password", "require_auth=password,md5", "require_auth=md5"),
+        ("require_auth=!password", "require_auth=!md5", "require_auth=!md5,!password"),
+    ],
+)
+def test_listen_is_never_less_strict_than_the_ledger(home, ledgers, listens, expected):
+    (home / ".pg_service.conf").write_text("[strict]\nsslmode=verify-ca\nsslcrl=revoked\n")
+    address = Address(f"postgresql://pooler/db?{ledgers}&listen=postgresql://direct/db?{listens}")
+    assert address.listen.settings.items() >= dict(parse_qsl(expected)).items()
+
+
+def test_what_follows_listen_never_relaxes_the_ledger(monkeypatch):
+    monkeypatch.setenv("PGSSLMODE", "verify-full")
+    address = Address("postgresql://pooler/db?listen=postgresql://direct/db?connect_timeout=3&sslmode=disable")
+    assert address.settings["sslmode"] == address.listen.settings["sslmode"] == "verify-full"
+
+
+async def test_listen_verifies_its_server_with_the_ledgers_root(database, connect, caplog):
+    ledger = filled(f"{URL}?sslmode=verify-full&sslrootcert={{root}}&listen={URL}", database)
+    trusting = await connect(ledger)
+    await until(lambda: trusting.database._signals._listening)
+    await connect(f"{ledger}?host=127.0.0.1")
+    await until(lambda: "not trusted" in caplog.text)
+    assert PASSWORD not in caplog.text
+
+
+def test_the_systems_roots_are_found_for_the_bundled_openssl(monkeypatch):
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    settings = Address("postgresql://db/app?sslrootcert=system").settings
+    assert settings["sslmode"] == "verify-full"
+    assert ssl.create_default_context(cafile=settings["sslrootcert"]).get_ca_certs()
+
+
+async def test_libpqs_variables_reach_the_server(postgres, monkeypatch):
+    monkeypatch.setenv("PGOPTIONS", "-c work_mem=9MB")
+    monkeypatch.setenv("PGTZ", "Asia/Tokyo")
+    monkeypatch.setenv("PGCLIENTENCODING", "LATIN1")  # but for this one, which would garble text
+    settings = "SELECT concat_ws(' ', current_setting('work_mem'), current_setting('timezone'), chr(233), $$é$$)"
+    assert await ours(f"{postgres.url}?statement_timeout=7s", settings) == "9MB Asia/Tokyo é é"
+
+
+async def test_a_services_host_counts_before_the_environments(postgres, home, monkeypatch):
+    (home / ".pg_service.conf").write_text(f"[jobs]\nhost=127.0.0.1\nport={postgres.port}\nuser=postgres\n")
+    monkeypatch.setenv("PGHOST", "127.0.0.2")
+    assert await ours("service=jobs") == "plain"
+
+
+@pytest.mark.parametrize("password", ["100%", "a b", "a#b&c=d+e:f", "%zz"])
+def test_a_password_needs_only_the_escapes_that_the_manual_asks_for(password):
+    assert Address(f"postgresql://u:{password}@h/db").settings["password"] == password
 
 
 @given(st.text("a1 \n'\"\\@/?#[]:;&=+%,é😀", min_size=1))

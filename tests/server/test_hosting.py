@@ -107,7 +107,7 @@ async def test_the_default_ledger_is_private_and_made_at_start_not_at_import(tmp
 
 
 def test_importing_the_package_loads_no_cli_demo_or_extra():
-    unwanted = "mcp_jobs.cli", "mcp_jobs.giftgenius", "typer", "asyncpg", "celery", "fastmcp", "openpyxl"
+    unwanted = "mcp_jobs.cli", "mcp_jobs.giftgenius", "typer", "psycopg", "celery", "fastmcp", "openpyxl"
     unwanted += ("snowballstemmer",)
     code = f"import sys; from mcp_jobs import *; print([name for name in {unwanted} if name in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

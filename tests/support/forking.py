@@ -16,7 +16,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-PRELOADED = ["mcp", "mcp.server.apps", "uvicorn", "httpcore2", "filelock", "asyncpg", "cryptography.fernet", "typer"]
+PRELOADED = ["mcp", "mcp.server.apps", "uvicorn", "httpcore2", "filelock", "psycopg", "cryptography.fernet", "typer"]
 
 _forks = None
 

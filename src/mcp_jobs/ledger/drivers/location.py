@@ -9,7 +9,7 @@ from urllib.parse import quote
 import platformdirs
 
 from mcp_jobs.ledger.database import Database
-from mcp_jobs.ledger.drivers.postgres.address import means_postgres
+from mcp_jobs.ledger.drivers.postgres.pasted import means_postgres
 from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
 from mcp_jobs.model.errors import LedgerError
 
@@ -50,9 +50,9 @@ def file_of(database: Database) -> Path | None:
 def _postgres(url: str) -> Database:
     try:
         from mcp_jobs.ledger.drivers.postgres.database import PostgresDatabase
-    except ModuleNotFoundError as error:
-        if error.name != "asyncpg":
+    except ImportError as error:  # psycopg raises one without a name if it finds no libpq
+        if (error.name or "psycopg").partition(".")[0] not in ("psycopg", "certifi"):
             raise
-        hint = "Install mcp-jobs with its `postgres` extra, or run `pip install asyncpg`."
-        raise LedgerError("A PostgreSQL ledger needs asyncpg, which is not installed.", hint) from None
+        hint = "Install mcp-jobs with its `postgres` extra, or run `pip install 'psycopg[binary]' certifi`."
+        raise LedgerError("A PostgreSQL ledger needs psycopg, which is not installed.", hint) from None
     return PostgresDatabase(url)

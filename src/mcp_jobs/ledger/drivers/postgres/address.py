@@ -1,260 +1,143 @@
-"""Reads a PostgreSQL URL or key=value string as libpq does, with what other clients and providers add to it.
+"""The settings with which libpq connects to a ledger, and the rule that `listen` is never less strict than they are."""
 
-No message here quotes a value, as a string that was split in the wrong place may have its password anywhere.
-"""
-
-import configparser
 import difflib
-import logging
+import itertools
 import os
 import re
-from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import unquote, unquote_plus
+import ssl
+from collections.abc import Mapping
 
-logger = logging.getLogger("mcp_jobs")
+import certifi
+import psycopg
+from psycopg import pq
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from mcp_jobs.ledger.drivers.postgres import pasted
+from mcp_jobs.ledger.drivers.postgres.faults import without_values
 
 DEFAULT_SCHEMA = "mcp_jobs"
-SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 
-# libpq's settings that have an effect here, each with the variable that is its default.
-_HONOURED = {
-    "host": "PGHOST",
-    "hostaddr": "PGHOSTADDR",
-    "port": "PGPORT",
-    "dbname": "PGDATABASE",
-    "user": "PGUSER",
-    "password": "PGPASSWORD",
-    "passfile": "PGPASSFILE",
-    "service": "PGSERVICE",
-    "connect_timeout": "PGCONNECT_TIMEOUT",
-    "target_session_attrs": "PGTARGETSESSIONATTRS",
-    "krbsrvname": "PGKRBSRVNAME",
-    "gsslib": "PGGSSLIB",
-    "gssencmode": "PGGSSENCMODE",
-    "channel_binding": "PGCHANNELBINDING",
-    "require_auth": "PGREQUIREAUTH",
-    "requirepeer": "PGREQUIREPEER",
-    "sslmode": "PGSSLMODE",
-    "sslnegotiation": "PGSSLNEGOTIATION",
-    "sslrootcert": "PGSSLROOTCERT",
-    "sslcrl": "PGSSLCRL",
-    "sslcrldir": "PGSSLCRLDIR",
-    "sslcert": "PGSSLCERT",
-    "sslcertmode": "PGSSLCERTMODE",
-    "sslkey": "PGSSLKEY",
-    "sslpassword": "",
-    "ssl_min_protocol_version": "PGSSLMINPROTOCOLVERSION",
-    "ssl_max_protocol_version": "PGSSLMAXPROTOCOLVERSION",
-}
-# These tune another client, or its pool. Any other name is offered to the server as a setting.
-_WITHOUT_EFFECT = re.compile(
-    r"application_name|fallback_application_name|client_encoding|keepalives.*|tcp_user_timeout|load_balance_hosts"
-    r"|m(in|ax)_protocol_version|sslsni|sslcompression|sslkeylogfile|gssdelegation|uselibpqcompat|supa|workaround"
-    r"|pgbouncer|connection_limit|pool_.*|socket_timeout|(prepared_)?statement_cache_size"
-)
+_LIBPQS_NAMES = [option.keyword.decode() for option in pq.Conninfo.parse(b"")]
 _ABOUT_SECURITY = re.compile(r"ssl(?!_renegotiation_limit)|tls|gss|cert|channel|(^|_|o)auth|^scram_client|^encrypt")
-_CHOICES = {
-    "sslmode": SSL_MODES,
-    "sslnegotiation": ("postgres", "direct"),
+_FROM_LAX_TO_STRICT = {
+    "sslmode": pasted.SSL_MODES,
     "channel_binding": ("disable", "prefer", "require"),
-    "gssencmode": ("disable", "prefer"),
-    "sslcertmode": ("disable", "allow"),
-    "require_auth": (),
-    "requirepeer": (),
+    "gssencmode": ("disable", "prefer", "require"),
+    "sslcertmode": ("disable", "allow", "require"),
+    "ssl_min_protocol_version": ("tlsv1", "tlsv1.1", "tlsv1.2", "tlsv1.3"),
 }
-_OTHER_MODES = {"true": "require", "1": "require", "no-verify": "require", "false": "disable", "0": "disable"}
-
-_SCHEME = r"(?i:(jdbc:)?postgres(ql)?(\+\w+)?):"
-_URL = re.compile(rf"{_SCHEME}//((?P<login>[^@/?\[\]]*)@)?(?P<hosts>[^@/?]*)(/(?P<dbname>[^@?]*))?(\?(?P<query>.*))?")
-_HOST = re.compile(r"(?:\[([^\]]+)\]|([^:\[\]]*))(?::(\d*))?")
-_PAIR = re.compile(r"(\w+)\s*=\s*(?:'((?:\\.|[^'\\])*)'|(?!')((?:\\.|[^\s\\])*+))\s*")
-_PASTED = re.compile(r"""(?:psql\s+)?(["']?)(.*)\1""", re.DOTALL)  # as a provider's page gives it, for a shell
-_USE_TLS = "mcp-jobs cannot honour that security setting: remove it, and set sslmode=verify-full to verify the server."
-_MALFORMED = (
-    "The ledger's URL is not of the form postgresql://user:password@host:port/database. "
-    "Percent-encode any of @ / ? # [ ] & in the user or the password."
-)
-
-
-class DatabaseHost(NamedTuple):
-    name: str
-    """What its certificate must name, or a socket's folder. Empty for the usual places on this machine."""
-    address: str
-    port: int
-
-
-def means_postgres(text: str) -> bool:
-    """Whether this is meant for PostgreSQL, well formed or not. It must not become the name of a file."""
-    text = _unwrapped(text)
-    if re.match(rf"{_SCHEME}|(?!sqlite:)\w+:[^/\\]*@", text):
-        return True
-    if re.match(r"[./~]|sqlite:", text) or re.fullmatch(r"[^\s;]*\.(db|sqlite3?)", text):
-        return False
-    keywords = "|".join([*_HONOURED, "database", "server", "pwd"])
-    return bool(re.search(rf"(^|[\s;])({keywords})\s*=", text, re.IGNORECASE))
+# These say whom to trust and who we are, which may differ between two servers. So a URL's own value stands.
+_IDENTITIES = ("sslrootcert", "sslcrl", "sslcrldir", "sslcert", "sslkey", "sslpassword", "requirepeer")
 
 
 class Address:
-    def __init__(self, text: str) -> None:
-        text = _unwrapped(text)
-        if re.search("\0|%00|[\ud800-\udfff]", text):
-            raise ValueError("The ledger's address has a NUL, or bytes that are not UTF-8. Copy it again.")
-        given = _read_pairs(text) if re.match(r"[\w ]+=", text) else _read_url(text)
+    def __init__(self, text: str, as_strict_as: Mapping[str, str] | None = None) -> None:
+        url, given, after_listen = pasted.read(text)
         self.schema = given.pop("schema", DEFAULT_SCHEMA)
         if not re.fullmatch(r"[a-z_][a-z0-9_]{0,62}", self.schema):
             raise ValueError("The ledger's `schema` must be up to 63 lower-case letters, digits and underscores.")
         listen = given.pop("listen", None)
-        self.listen = Address(listen) if listen else None
-        settings = _with_defaults(_in_libpqs_words(given))
-        _refuse_unusable(settings)
-        self.settings = {name: value for name, value in settings.items() if name in _HONOURED}
-        self.server_settings = {name: value for name, value in settings.items() if not _is_known(name)}
-        self.hosts = _hosts(settings)
-        self.name = self._name(settings)
-
-    def _name(self, settings: dict[str, str]) -> str:
-        places = [f"[{host.name}]" if ":" in host.name else host.name.replace("/", "%2F") for host in self.hosts]
-        if settings.get("port", "").strip(","):
-            places = [f"{place}:{host.port}" for place, host in zip(places, self.hosts, strict=True)]
-        database = f"/{settings['dbname']}" if "dbname" in settings else ""
-        suffix = "" if self.schema == DEFAULT_SCHEMA else f"?schema={self.schema}"
-        return f"postgresql://{','.join(places)}{database}{suffix}"
-
-
-def _unwrapped(text: str) -> str:
-    return _PASTED.sub(r"\2", text.strip(), count=1)
+        self.server_settings = {name: given.pop(name) for name in list(given) if name not in _LIBPQS_NAMES}
+        for name in self.server_settings:
+            _refuse_if_meant_for_libpq(name)
+        given = _read_url(url) | given
+        given |= _tightened(given, {name: value for name, value in after_listen.items() if name not in given})
+        given |= _tightened(given, as_strict_as or {})
+        complete = _completed(given)
+        self.name = _name(given, complete, self.schema)
+        self.listen = Address(listen, as_strict_as=complete) if listen else None
+        # psycopg itself looks up hosts and keeps the time limit, and it does not read a service file.
+        for_psycopg = {
+            name: complete[name] for name in complete.keys() & {"host", "hostaddr", "port", "connect_timeout"}
+        }
+        self.settings = given | for_psycopg | _system_roots(complete)
+        if "sslpassword" not in complete:  # or OpenSSL would ask for a key's password on stdin, which may be the host's
+            self.settings["sslpassword"] = "none"
 
 
-def _is_known(name: str) -> bool:
-    return name in _HONOURED or bool(_WITHOUT_EFFECT.fullmatch(name))
+def _refuse_if_meant_for_libpq(name: str) -> None:
+    """To pass a misspelt `sslmode` on as a server's setting would leave the connection unprotected."""
+    if "." in name:
+        return
+    if meant := difflib.get_close_matches(name, [*_LIBPQS_NAMES, "schema", "listen"], 1, 0.82):
+        raise ValueError(f"The ledger's `{name}` cannot be used. Did you mean `{meant[0]}`?")
+    if _ABOUT_SECURITY.search(name):
+        raise ValueError(
+            f"The ledger's `{name}` cannot be used. libpq has no such security setting: "
+            "remove it, and set sslmode=verify-full to verify the server."
+        )
 
 
-def _read_url(text: str) -> dict[str, str]:
-    url = _URL.fullmatch(text)
-    places = [_HOST.fullmatch(place) for place in url["hosts"].split(",")] if url else []
-    if not url or not all(places):
-        raise ValueError(_MALFORMED)
-    user, _, password = (url["login"] or "").partition(":")
-    parts = {
-        "user": user,
-        "password": password,
-        "host": ",".join(place[1] or place[2] for place in places if place),
-        "port": ",".join(place[3] or "" for place in places if place),
-        "dbname": url["dbname"] or "",
-    }
-    return {name: unquote(value) for name, value in parts.items() if value} | _read_query(url["query"] or "")
+def _read_url(url: str) -> dict[str, str]:
+    try:
+        return {name: str(value) for name, value in conninfo_to_dict(url).items()}
+    except (psycopg.Error, UnicodeError):
+        raise ValueError(pasted.MALFORMED) from None  # libpq's own message quotes the URL
 
 
-def _read_query(query: str) -> dict[str, str]:
-    """A `listen` URL that has a query of its own keeps what follows, but for `schema` and from a repeated name on."""
-    found: dict[str, str] = {}
-    of_listen: set[str] = set()
-    for pair in filter(None, query.split("&")):
-        name, equals, value = pair.partition("=")
-        name = unquote(name).lower()
-        if not (equals and re.fullmatch(r"[\w.-]+", name)):
-            raise ValueError(_MALFORMED)
-        if name == "listen" and "://" in value:
-            found[name] = value
-            of_listen = set(re.findall(r"\?(\w+)=", value))
-        elif of_listen and name not in {*of_listen, "schema"}:
-            found["listen"] += f"&{pair}"
-            of_listen.add(name)
-        else:
-            of_listen = of_listen if name == "schema" else set()
-            # libpq keeps a +, while most programs that build URLs write one for a space.
-            found[name] = unquote(value) if name.endswith("password") else unquote_plus(value)
-    if "sslmode" not in found and "&sslmode=" in found.get("listen", ""):
-        logger.warning("The `sslmode` after `listen` is for that URL only. Put the ledger's own before `listen`.")
+def _completed(given: Mapping[str, str]) -> dict[str, str]:
+    """`given`, with what libpq adds from the service file, the environment and its defaults.
+
+    libpq tells these only for a connection. This one never dials, as the last setting that libpq checks is invalid.
+    """
+    last = "target_session_attrs"
+    unopened = pq.PGconn.connect_start(make_conninfo(**{**given, last: "none"}).encode())
+    try:
+        fault = unopened.error_message.decode(errors="replace")
+        found = {option.keyword.decode(): os.fsdecode(option.val) for option in unopened.info if option.val}
+    finally:
+        unopened.finish()
+    if last not in fault:
+        raise ValueError(f"The ledger's address cannot be used: {without_values(fault)}. Correct it.")
+    if not all(re.fullmatch(r"\d{0,5}", port) and int(port or 0) < 65536 for port in found.get("port", "").split(",")):
+        raise ValueError("The ledger's `port` must be a number, up to 65535.")
+    if not re.fullmatch(r"-?\d+(\.\d+)?", found.get("connect_timeout", "0")):
+        raise ValueError("The ledger's `connect_timeout` must be a number of seconds.")
+    del found[last]
     return found
 
 
-def _read_pairs(text: str) -> dict[str, str]:
-    if _PAIR.sub("", text) or re.match(r"[^\s']*;\s*(host|port|database|user|uid|password)", text, re.IGNORECASE):
-        raise ValueError(
-            "The ledger is not of the form host=… dbname=… user=… password=…, with spaces between. "
-            "Put a value that has spaces in single quotes. For a file of this name, put ./ before it."
-        )
-    return {name.lower(): re.sub(r"\\(.)", r"\1", quoted or bare) for name, quoted, bare in _PAIR.findall(text)}
-
-
-def _in_libpqs_words(given: dict[str, str]) -> dict[str, str]:
-    """Where several settings ask for TLS, the strictest wins."""
-    if database := given.pop("database", ""):
-        given.setdefault("dbname", database)
-    modes = [given.pop(name, "").lower().replace("_", "-") for name in ("sslmode", "ssl")]
-    if given.pop("requiressl", "").startswith("1"):
-        modes.append("require")
-    if accept := given.pop("sslaccept", ""):  # Prisma's, whose `sslcert` is the authority's
-        modes.append("" if accept == "accept_invalid_certs" else "verify-full")
-        if "sslcert" in given and "sslkey" not in given:
-            given["sslrootcert"] = given.pop("sslcert")
-        elif accept != "accept_invalid_certs":
-            given.setdefault("sslrootcert", "system")
-    if modes := [_OTHER_MODES.get(mode, mode) for mode in modes if mode]:
-        given["sslmode"] = max(modes, key=lambda mode: (*SSL_MODES, mode).index(mode))
-    return given
-
-
-def _with_defaults(given: dict[str, str]) -> dict[str, str]:
-    environment = {name: os.environ[variable] for name, variable in _HONOURED.items() if variable in os.environ}
-    settings = environment | _service(given.get("service") or environment.get("service"))
-    settings = {name: value for name, value in (settings | given).items() if value}
-    if settings.get("sslrootcert") == "system":
-        settings.setdefault("sslmode", "verify-full")
-    settings.setdefault("sslmode", "require" if os.environ.get("PGREQUIRESSL", "").startswith("1") else "prefer")
-    return settings
-
-
-def _service(name: str | None) -> dict[str, str]:
-    if not name:
+def _tightened(given: Mapping[str, str], other: Mapping[str, str]) -> dict[str, str]:
+    """What must change in `given` for it to be at least as strict as `other`."""
+    if not other:
         return {}
-    own = os.environ.get("PGSERVICEFILE") or Path("~/.pg_service.conf").expanduser()
-    for file in (own, Path(os.environ.get("PGSYSCONFDIR", "/etc/postgresql-common"), "pg_service.conf")):
-        services = configparser.ConfigParser(interpolation=None, strict=False)
-        try:
-            services.read(file)
-        except configparser.Error:
-            raise ValueError(f"{file} is not a service file: it needs [name] lines and key=value lines.") from None
-        if services.has_section(name):
-            return _in_libpqs_words(dict(services[name]))
-    raise ValueError(f"The ledger's `service` is not in {own}. Add it there, or set PGSERVICEFILE.")
+    changes = {name: other[name] for name in _IDENTITIES if name in other and name not in given}
+    own = _completed(given)
+    for name, order in _FROM_LAX_TO_STRICT.items():
+        if name in other:  # an unknown value wins, so that libpq refuses it
+            values = own.get(name, order[0]), other[name]
+            changes[name] = max(values, key=lambda value: (*order, value.lower()).index(value.lower()))
+    if methods := other.get("require_auth"):
+        changes["require_auth"] = _methods_of_both(own.get("require_auth", methods), methods) or methods
+    if changes.get("sslrootcert") == "system":
+        changes["sslmode"] = "verify-full"
+    elif changes.get("sslmode") == "require" and given.get("sslrootcert") not in (None, other.get("sslrootcert")):
+        changes["sslmode"] = "verify-ca"  # under `require`, libpq verifies nothing if the file is missing
+    return changes
 
 
-def _refuse_unusable(settings: dict[str, str]) -> None:
-    for name, value in settings.items():
-        if value not in (choices := _CHOICES.get(name, (value,))):
-            cure = f"Set it to one of {', '.join(choices)}." if choices else _USE_TLS
-            raise ValueError(f"The ledger's `{name}` cannot be used. {cure}")
-        if not _is_known(name) and "." not in name:
-            if meant := difflib.get_close_matches(name, [*_HONOURED, "schema", "listen"], 1, 0.82):
-                raise ValueError(f"The ledger's `{name}` cannot be used. Did you mean `{meant[0]}`?")
-            if _ABOUT_SECURITY.search(name):
-                raise ValueError(f"The ledger's `{name}` cannot be used. {_USE_TLS}")
-    if settings.get("sslrootcert") == "system" and settings["sslmode"] != "verify-full":
-        raise ValueError("With `sslrootcert=system`, the ledger's `sslmode` must be verify-full.")
-    if settings.get("sslnegotiation") == "direct" and settings["sslmode"] in SSL_MODES[:3]:
-        raise ValueError("With `sslnegotiation=direct`, the ledger's `sslmode` must be require or stricter.")
-    if not re.fullmatch(r"-?\d+(\.\d+)?", settings.get("connect_timeout", "0")):
-        raise ValueError("The ledger's `connect_timeout` must be a number of seconds.")
+def _methods_of_both(first: str, second: str) -> str:
+    """Each `require_auth` lists either the methods that it allows, or, each after a `!`, those that it forbids."""
+    rules = first.split(","), second.split(",")
+    if not (allowed := [set(rule) for rule in rules if not rule[0].startswith("!")]):
+        return ",".join(sorted({*rules[0], *rules[1]}))
+    return ",".join(sorted(m for m in set.intersection(*allowed) if f"!{m}" not in rules[0] + rules[1]))
 
 
-def _hosts(settings: dict[str, str]) -> list[DatabaseHost]:
-    names, addresses, ports = (settings.get(name, "").split(",") for name in ("host", "hostaddr", "port"))
-    count = max(len(names), len(addresses))
-    names, addresses, ports = (column * count if len(column) == 1 else column for column in (names, addresses, ports))
-    if not len(names) == len(addresses) == len(ports):
-        raise ValueError("The ledger needs one `port`, or as many as it has hosts.")
-    hosts = []
-    for name, address, port in zip(names, addresses, ports, strict=True):
-        if not (place := _HOST.fullmatch(name)) and not re.fullmatch(r"/.*|[\da-fA-F:.]+(%\w+)?", name):
-            raise ValueError("The ledger's `host` must be a name, an address or a socket's folder.")
-        if place and not name.startswith("/"):  # SQLAlchemy writes ?host=name:port
-            name, port = place[1] or place[2], place[3] or port
-        if not re.fullmatch(r"\d{0,5}", port) or int(port or 0) > 65535:
-            raise ValueError("The ledger's `port` must be a number, up to 65535.")
-        if not name and address and settings["sslmode"] == "verify-full":
-            raise ValueError("With `sslmode=verify-full`, the ledger's `hostaddr` needs a `host` to verify.")
-        hosts.append(DatabaseHost(name or address, address or name, int(port or 5432)))
-    return hosts
+def _system_roots(settings: Mapping[str, str]) -> dict[str, str]:
+    """The OpenSSL in psycopg's wheels does not know where this system keeps its authorities, unless it is told."""
+    if settings.get("sslrootcert") != "system" or os.environ.keys() & {"SSL_CERT_FILE", "SSL_CERT_DIR"}:
+        return {}
+    return {"sslrootcert": ssl.get_default_verify_paths().cafile or certifi.where(), "sslmode": "verify-full"}
+
+
+def _name(given: Mapping[str, str], complete: Mapping[str, str], schema: str) -> str:
+    """A URL without the login, and without the port and the database if those are libpq's defaults."""
+    hosts = (complete.get("host") or complete.get("hostaddr", "")).split(",")
+    places = [f"[{host}]" if ":" in host else host.replace("/", "%2F") for host in hosts]
+    ports = complete.get("port", "")
+    if ports.strip(",") and ("port" in given or ports != "5432"):
+        places = [f"{place}:{port or 5432}" for place, port in zip(places, itertools.cycle(ports.split(",")))]
+    database = f"/{complete['dbname']}" if "dbname" in given or complete["dbname"] != complete["user"] else ""
+    suffix = "" if schema == DEFAULT_SCHEMA else f"?schema={schema}"
+    return f"postgresql://{','.join(places)}{database}{suffix}"

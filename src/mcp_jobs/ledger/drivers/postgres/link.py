@@ -1,86 +1,33 @@
-"""Connections to PostgreSQL: the session, and what a fault means.
+"""Opens connections to PostgreSQL, and replaces those that fail. Everything here blocks, so it runs on our threads.
 
 Nothing here relies on session state, which a pooler in transaction mode does not keep.
 """
 
-import asyncio
-import os
-import ssl
+import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any
 
-import asyncpg
+import psycopg
 
-from mcp_jobs.ledger.database import NoRoom, Refused, T
+from mcp_jobs.ledger.database import T
 from mcp_jobs.ledger.drivers.postgres.address import Address
-from mcp_jobs.ledger.drivers.postgres.login import Connection, log_in
-from mcp_jobs.model.errors import LedgerError
+from mcp_jobs.ledger.drivers.postgres.connection import Connection
+from mcp_jobs.ledger.drivers.postgres.faults import FAULTS, explain, is_outage
 
+logger = logging.getLogger("mcp_jobs")
+
+APPLICATION = "mcp-jobs"
 OUTAGE_WAIT = 3.0  # with an outage; below the 5 s after which the least patient host gives up on a call
 RECONNECT_PAUSE = 0.1
-STATEMENT_WAIT = 30.0  # after which the network is taken to have swallowed the connection
-
-FAULTS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
 
 # A plan outlives the statistics that it was made from, and a queue goes from empty to huge between two
 # ANALYZEs. Every statement of ours has an index, so the planner is left no other choice.
-PLANNER = "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off"
-
-_DOWN = ("cannot be reached", "Try again. If it lasts, check that the database is up.")
-_LOCKED = ("is locked by another transaction", "Try again. If it lasts, look for the blocker in pg_stat_activity.")
-_FULL = ("is on a full disk", "Free some space, then try again.")
-_REFUSED = ("refused a statement", "Check the URL, and that the ledger's schema holds only a ledger.")
-_KINDS = {_FULL: NoRoom, _REFUSED: Refused}
-_FAULTS = {  # by SQLSTATE, or by its class
-    "08": _DOWN,
-    "57": _DOWN,
-    "40": _LOCKED,
-    "55P03": _LOCKED,
-    "28": ("refused the login", "Check the user and the password in the URL."),
-    "3D000": ("has no such database", "Create the database, or correct the URL."),
-    "42501": ("denied a permission", "Let this user create the ledger's schema, or make it that schema's owner."),
-    "42P07": ("shares its schema with other tables", "Give it a `schema` of its own, or leave that parameter out."),
-    "42P01": ("has lost its tables", "Restore them from a backup, or restart the server to start afresh."),
-    "25006": ("is read-only", "Point the URL at the primary."),
-    "53100": _FULL,
-    "53300": ("has no connection to spare", "Raise max_connections, or put PgBouncer in front."),
-}
-
-
-def storable(parameters: tuple[Any, ...]) -> list[Any]:
-    """PostgreSQL refuses NUL. What must come back whole is JSON, so this touches only filters and labels."""
-    return [value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in parameters]
-
-
-def is_outage(error: BaseException) -> bool:
-    """Whether a new connection may succeed where this one failed. A read-only one may be to a demoted primary."""
-    state = getattr(error, "sqlstate", None)
-    return state.startswith(("08", "57", "25P03", "25006", "53300")) if state else not isinstance(error, ValueError)
-
-
-def explain(error: BaseException) -> LedgerError:
-    """Callers may read this, so it names no host."""
-    if state := getattr(error, "sqlstate", None):
-        cause, hint = _FAULTS.get(state) or _FAULTS.get(state[:2], _REFUSED)
-    elif isinstance(error, ssl.SSLCertVerificationError):
-        reason = error.verify_message.partition(",")[0]  # the rest names the host
-        hint = "Check the host's name, and set `sslrootcert` to the certificate of the authority that signed it."
-        return LedgerError(f"The PostgreSQL ledger has a certificate that is not trusted ({reason}).", hint)
-    elif "rejected SSL upgrade" in str(error):
-        return LedgerError("The PostgreSQL ledger offers no TLS.", "Turn it on in the server, or relax `sslmode`.")
-    elif isinstance(error, ValueError):
-        cause, hint = "has a URL that cannot be used", "Correct the URL."
-    else:
-        cause, hint = _DOWN
-    detail = str(error).partition("\n")[0] or "timed out"
-    if isinstance(error, OSError) and "Connect call failed" in detail:
-        detail = os.strerror(error.errno) if error.errno else "no address answered"
-    return _KINDS.get((cause, hint), LedgerError)(f"The PostgreSQL ledger {cause} ({detail}).", hint)
+PLANNER = [(f"SET {setting} = off", ()) for setting in ("enable_seqscan", "enable_bitmapscan", "jit")]
 
 
 class Connector:
-    """Opens connections on any event loop, and knows for how long the database has been away."""
+    """Opens connections on any thread, and knows for how long the database has been away."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
@@ -88,27 +35,22 @@ class Connector:
         """Whether a pooler stands in between. The first connection finds out."""
         self._down_since: float | None = None
 
-    async def connect(self) -> Connection:
+    def connect(self) -> Connection:
+        settings: dict[str, Any] = {"connect_timeout": OUTAGE_WAIT, **self.address.settings}
+        settings |= {"application_name": APPLICATION, "client_encoding": "UTF8"}
         try:
-            connection = await log_in(
-                self.address,
-                OUTAGE_WAIT,
-                command_timeout=STATEMENT_WAIT,
-                statement_cache_size=200 if self.pooled is False else 0,
-                max_cached_statement_lifetime=0,
-            )
-        except ValueError as error:
-            raise explain(error) from None
+            connection = Connection(psycopg.connect(**settings))
+        except UnicodeError:
+            raise psycopg.OperationalError("invalid host value") from None  # from looking up a name such as a..b
         try:
             if self.pooled is None:  # a pooler makes up the process id that it tells its clients
-                self.pooled = await connection.fetchval("SELECT pg_backend_pid()") != connection.get_server_pid()
-                if not self.pooled:
-                    await connection.close()
-                    return await self.connect()
+                self.pooled = connection.fetch("SELECT pg_backend_pid()") != [(connection.backend_pid,)]
+            self._apply_server_settings(connection)
             if not self.pooled:
-                await connection.execute(PLANNER)
+                connection.run(PLANNER)
+                connection.prepares = True
         except BaseException:
-            connection.terminate()
+            connection.close()
             raise
         return connection
 
@@ -120,25 +62,40 @@ class Connector:
         self._down_since = since = self._down_since or time.monotonic()
         return time.monotonic() - since < OUTAGE_WAIT
 
+    def _apply_server_settings(self, connection: Connection) -> None:
+        """A parameter that neither libpq nor the server knows is some other client's."""
+        for name, value in list(self.address.server_settings.items()):
+            if self.pooled:
+                self._drop_setting(name, "a pooler does not keep it")
+                continue
+            try:
+                connection.fetch("SELECT set_config($1, $2, false)", name, value)
+            except (psycopg.errors.UndefinedObject, psycopg.errors.InvalidName):
+                self._drop_setting(name, "the server does not take it")
+
+    def _drop_setting(self, name: str, reason: str) -> None:
+        if self.address.server_settings.pop(name, None):
+            logger.warning("The ledger's `%s` has no effect, as %s.", name, reason)
+
 
 class Link:
     """One connection, for one user at a time, replaced whenever it fails."""
 
     def __init__(self, connector: Connector) -> None:
         self._connector = connector
-        self._connection: Connection = None
+        self._connection: Connection | None = None
 
-    async def run(self, use: Callable[[Connection], Awaitable[T]]) -> T:
+    def run(self, use: Callable[[Connection], T]) -> T:
         """Call `use`, again if the connection is lost under it. A fault that lasts is a `LedgerError`."""
         give_up_at = None
         while True:
             began = time.monotonic()
-            if self._connection is not None and self._connection.is_closed():
+            if self._connection and self._connection.closed:
                 self.drop()
             was_idle = self._connection is not None
             try:
-                self._connection = self._connection or await self._connector.connect()
-                result = await use(self._connection)
+                self._connection = self._connection or self._connector.connect()
+                result = use(self._connection)
             except FAULTS as error:
                 self.drop()
                 if not is_outage(error):
@@ -147,12 +104,12 @@ class Link:
                 patient = self._connector.is_worth_waiting() and time.monotonic() < give_up_at
                 if not (was_idle or patient):
                     raise explain(error) from None
-                await asyncio.sleep(0 if was_idle else RECONNECT_PAUSE)
+                time.sleep(0 if was_idle else RECONNECT_PAUSE)
             else:
                 self._connector.answered()
                 return result
 
     def drop(self) -> None:
-        if self._connection is not None:
-            self._connection.terminate()
+        if self._connection:
+            self._connection.close()
             self._connection = None
