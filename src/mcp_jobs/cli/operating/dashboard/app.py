@@ -19,7 +19,7 @@ from mcp_jobs.cli.operating.dashboard.api import Api, Query
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.widget.page import joined_modules
+from mcp_jobs.server.widget.modules import joined_modules
 
 _PAGE = Path(__file__).with_name("page")
 _ASSET_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
