@@ -38,15 +38,13 @@ def _cause(error: BaseException) -> BaseException:
 
 
 def _explain_if_unreachable(error: BaseException) -> None:
-    """Programs catch the SDK's class and read its code and cause, so those stay. Its chain of tracebacks goes."""
+    """The SDK's error names neither the address nor the cure, and comes with a long chain of tracebacks."""
     cause = error.__cause__
     if isinstance(error, MCPError) and isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
         address = cause.request.url.netloc.decode()  # the rest of a URL may hold a secret
-        message = (
-            f"Could not connect to {address} ({str(cause) or 'timed out'}). "
-            "Start the server and wait until it listens, or check the URL."
-        )
-        raise type(error)(error.code, message, error.data) from type(cause)(str(cause), request=cause.request)
+        message = f"Could not connect to {address} ({str(cause) or 'timed out'})."
+        hint = "Start the server and wait until it listens, or check the URL."
+        raise JobError("unreachable", message, hint) from None
 
 
 class _Session:
