@@ -11,7 +11,9 @@ from mcp import Client, MCPError
 from mcp.types import Implementation
 
 from mcp_jobs import Job
+from mcp_jobs.server import mount
 from mcp_jobs.server.callers import patience
+from mcp_jobs.server.callers.known_hosts import needs_of
 from mcp_jobs.server.streams import notifications
 from tests.support import needs
 from tests.support.app import build, gated, new_server
@@ -104,6 +106,45 @@ async def test_a_host_that_is_known_to_give_up_is_never_kept_waiting(tmp_path, g
         replies = await asyncio.gather(follow(client, job), data(client, "gated", {"gate": str(gate)}))
         assert [reply["status"] for reply in replies] == ["running"] * 2
         gate.touch()
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "variables", "seconds"),
+    [
+        ("codex-mcp-client", "0.177.3", {}, 285),
+        ("codex-mcp-client", "0.99.0", {}, 55),
+        ("claude-code", "2", {}, 55),
+        ("claude-code", "2", {"CLAUDE_CODE_ENTRYPOINT": "claude-desktop"}, 55),
+        ("claude-code", "2", {"CLAUDE_CODE_ENTRYPOINT": "cli"}, 1710),
+        ("claude-code", "2", {"CLAUDE_CODE_ENTRYPOINT": "cli", "MCP_TOOL_TIMEOUT": "30000"}, 25),
+        ("claude-code", "2", {"MCP_TOOL_TIMEOUT": "soon"}, 55),
+        ("Visual Studio Code", "1", {}, 1800),
+        ("google-adk", "1", {}, 4),
+        ("someone else", "1", {}, None),
+    ],
+)
+def test_a_known_host_is_waited_for_nearly_as_long_as_it_can_wait(monkeypatch, name, version, variables, seconds):
+    monkeypatch.setattr(os, "environ", variables)
+    assert needs_of(name, version).wait_on_stdio == seconds
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_the_table_of_hosts_replaces_only_the_default_of_max_wait(tmp_path, monkeypatch, mode, gate):
+    monkeypatch.setattr(mount, "MAX_WAIT", 0.05)
+    unset, capped = build(ledger=tmp_path / "a.db"), build(ledger=tmp_path / "b.db", max_wait=0.05)
+    codex = named("codex-mcp-client")
+    async with (
+        Client(unset, mode=mode, **codex) as known,
+        Client(unset, mode=mode) as unknown,
+        Client(capped, mode=mode, **codex) as under_a_cap,
+    ):
+        job = await data(known, "gated", {"gate": str(gate)}, wait=0)
+        waiting = asyncio.create_task(follow(known, job))
+        assert (await follow(unknown, job))["status"] != "completed"
+        other = await data(under_a_cap, "gated", {"gate": str(gate)}, wait=0)
+        assert (await follow(under_a_cap, other))["status"] != "completed"
+        gate.touch()
+        assert (await waiting)["status"] == "completed"
 
 
 @pytest.mark.parametrize("rows", [500, 3000])

@@ -1,25 +1,19 @@
 """How values become text that both databases store alike. JSON escapes the NULs that PostgreSQL refuses."""
 
-import hashlib
 import json
 from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
 
+from mcp_jobs.model.basics import digest as digest
+
 EVERYONE_KEY = "*"
 """The owner of the feed that every named owner reads beside their own."""
-
-_SORTING = json.JSONEncoder(sort_keys=True)
 
 
 def dumps(value: Any) -> str:
     return to_json(value).decode()
-
-
-def digest(*parts: Any) -> str:
-    """A short, fixed-size stand-in for JSON data, whatever the order of its keys."""
-    return hashlib.sha256(_SORTING.encode(parts).encode()).hexdigest()[:32]
 
 
 def dedupe_key_of(server: str, owner: str, tool: str, folder: str, fingerprint: str) -> str | None:

@@ -1,24 +1,21 @@
 """What everything on the wire has in common: camelCase names, no nulls, RFC 3339 times and random ids."""
 
-import re
 import secrets
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, PlainSerializer, WithJsonSchema
 from pydantic.alias_generators import to_camel
 
-Json = dict[str, Any]
-
-EXTENSION_ID = "mcp-jobs/jobs"
-META_JOB_ID = "mcp-jobs/jobId"
-META_KIND = "mcp-jobs/kind"
-META_JOINED = "mcp-jobs/joined"
-META_WAIT = "mcp-jobs/wait"
-META_IDEMPOTENCY_KEY = "mcp-jobs/idempotencyKey"
-
-JOB_ID = re.compile(r"job_[a-z2-7]{26,64}")
+from mcp_jobs.model.basics import EXTENSION_ID as EXTENSION_ID
+from mcp_jobs.model.basics import JOB_ID as JOB_ID
+from mcp_jobs.model.basics import META_IDEMPOTENCY_KEY as META_IDEMPOTENCY_KEY
+from mcp_jobs.model.basics import META_JOB_ID as META_JOB_ID
+from mcp_jobs.model.basics import META_JOINED as META_JOINED
+from mcp_jobs.model.basics import META_KIND as META_KIND
+from mcp_jobs.model.basics import META_WAIT as META_WAIT
+from mcp_jobs.model.basics import Json as Json
 
 _ID_LENGTH = 26
 _TO_BASE32 = b"abcdefghijklmnopqrstuvwxyz234567" * 8

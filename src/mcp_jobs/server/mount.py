@@ -46,7 +46,7 @@ class ServerOptions(TypedDict, total=False):
     lease: Duration
     grace: Duration
     retention: Duration
-    max_wait: Duration
+    max_wait: Duration | None
     owner: OwnerRule
     push: bool
     secret_key: SecretKey | None
@@ -68,7 +68,7 @@ class Mount:
         name: str,
         lifespan: Lifespan,
         *,
-        max_wait: Duration = MAX_WAIT,
+        max_wait: Duration | None = None,
         owner: OwnerRule = None,
         push: bool = True,
         expose: Exposed = (),
@@ -76,7 +76,6 @@ class Mount:
         **options: Any,
     ) -> None:
         checked, owners = Options.checked(name, **options), Owners(owner)
-        max_wait = checked_seconds("max_wait", max_wait)
         self.core = core = Core(checked, lifespan)
         self._tools: dict[str, JobTool] = {}
         self._never_listed: set[str] = set()
@@ -96,7 +95,8 @@ class Mount:
             owners=owners,
             limits=checked.limits,
             retention=checked.retention,
-            max_wait=max_wait,
+            max_wait=MAX_WAIT if max_wait is None else checked_seconds("max_wait", max_wait),
+            has_set_max_wait=max_wait is not None,
             push=push,
         )
 

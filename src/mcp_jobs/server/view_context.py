@@ -38,6 +38,8 @@ class ViewContext:
     limits: Limits
     retention: float
     max_wait: float
+    has_set_max_wait: bool
+    """Otherwise `max_wait` is only the default, for hosts that we do not know."""
     push: bool
     patience: Patience = field(default_factory=Patience)
     withheld: set[str] = field(default_factory=set)

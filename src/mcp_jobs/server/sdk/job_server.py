@@ -33,7 +33,7 @@ from mcp_jobs.server.http.callbacks import callback_route
 from mcp_jobs.server.http.errors import refuse
 from mcp_jobs.server.http.sse import events_route
 from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, job_tool, refuse_unknown, stand_in
-from mcp_jobs.server.mount import MAX_WAIT, Mount, ServerOptions, divert_stdout
+from mcp_jobs.server.mount import Mount, ServerOptions, divert_stdout
 from mcp_jobs.server.sdk.middleware import RequireLifespan, retry_middleware
 from mcp_jobs.server.streams.notifications import logging_middleware
 from mcp_jobs.server.subscriptions.view import Subscriptions
@@ -62,7 +62,8 @@ class JobServer(MCPServer[Any]):
             may take jobs from a worker that was only stalled.
         grace: Seconds that running handlers get at a graceful stop (2).
         retention: How long a finished job stays readable (7 days).
-        max_wait: The longest that any tool blocks (25 s). Many hosts time out at 60 s.
+        max_wait: The longest that any tool blocks. By default 25 s, as many hosts time out at 60 s, and on stdio
+            nearly as long as a known host can wait.
         owner: One name for every caller, or a function from the request context to a name.
         push: Whether to send job notifications unasked, where the connection allows it (True).
         secret_key: Encrypts `SecretStr` arguments. The first of a list encrypts. By default `$MCP_JOBS_SECRET_KEY`.
@@ -87,7 +88,7 @@ class JobServer(MCPServer[Any]):
         lease: Duration = LEASE,
         grace: Duration = GRACE,
         retention: Duration = RETENTION,
-        max_wait: Duration = MAX_WAIT,
+        max_wait: Duration | None = None,
         owner: OwnerRule = None,
         push: bool = True,
         secret_key: SecretKey | None = None,

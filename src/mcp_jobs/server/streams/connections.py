@@ -53,12 +53,23 @@ def connection_of(ctx: RequestContext) -> LegacyConnection | None:
 
 def note_request(ctx: RequestContext) -> None:
     """For every request. A client that declares our extension gets our notifications, whatever it is built on."""
-    if known_hosts.is_python_sdk_1(ctx) and (connection := connection_of(ctx)):
+    if _is_python_sdk_1(ctx) and (connection := connection_of(ctx)):
         can = ctx.session.client_capabilities
         if not (can and EXTENSION_ID in {**(can.experimental or {}), **(can.extensions or {})}):
             connection.host = known_hosts.PYTHON_SDK_1
 
 
+def _is_python_sdk_1(ctx: RequestContext) -> bool:
+    """Both major versions give one name. But the first numbers its handshake 0, so that request 1 comes after it."""
+    return str(ctx.request_id) == "1" and client_name(ctx) == "mcp"  # FastMCP passes an id on as text
+
+
+def client_name(ctx: RequestContext | None) -> str:
+    handshake = ctx and ctx.session.client_params
+    return handshake.client_info.name if handshake else ""
+
+
 def needs_of(ctx: RequestContext | None) -> known_hosts.Needs:
-    connection = ctx and connection_of(ctx)
-    return known_hosts.needs_of((connection and connection.host) or known_hosts.client_name(ctx))
+    connection, handshake = ctx and connection_of(ctx), ctx and ctx.session.client_params
+    version = handshake.client_info.version if handshake else ""
+    return known_hosts.needs_of((connection and connection.host) or client_name(ctx), version)

@@ -13,13 +13,12 @@ from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, Json
-from mcp_jobs.server.callers.known_hosts import client_name
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.files.links import links_for
 from mcp_jobs.server.files.resources import for_protocol
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.streams import notifications
-from mcp_jobs.server.streams.connections import connection_of, needs_of
+from mcp_jobs.server.streams.connections import client_name, connection_of, needs_of
 from mcp_jobs.server.tools import forms, notes, partials, replies, results
 from mcp_jobs.server.view_context import ViewContext, is_without_http
 
@@ -166,4 +165,11 @@ def seconds_to_wait(views: ViewContext, ctx: RequestContext | None, default: flo
     seconds = _meta(ctx).get(META_WAIT, default)
     if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds >= 0:
         raise JobError("invalid_arguments", f"_meta[{META_WAIT!r}] must be a number of seconds, 0 or more.")
-    return min(seconds, views.max_wait)
+    return min(seconds, longest_wait(views, ctx))
+
+
+def longest_wait(views: ViewContext, ctx: RequestContext | None) -> float:
+    """Over HTTP a proxy may cut a silent request, so only on stdio does a known host get the wait that it can bear."""
+    if views.has_set_max_wait or not is_without_http(ctx):
+        return views.max_wait
+    return needs_of(ctx).wait_on_stdio or views.max_wait

@@ -79,7 +79,8 @@ class JobWait(ControlTool):
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> Reply:
         job = await views.api.find(self.job_id, caller)
-        seconds = views.max_wait if self.seconds is None else min(self.seconds, views.max_wait)
+        longest = calls.longest_wait(views, ctx)
+        seconds = longest if self.seconds is None else min(self.seconds, longest)
         until_settled = partial(calls.wait_for, views, ctx, seconds=seconds, poll=self.poll)
         match await (forms.wait(views, ctx, job, until_settled) if ctx and seconds else until_settled(job)):
             case InputRequiredResult() as form:
