@@ -9,6 +9,11 @@ from tests.released.breaks import breaks
 from tests.released.manual import narrowed
 from tests.released.surface import surface
 
+# Each of these has its upgrade step in the changelog.
+ANNOUNCED = {
+    "python mcp_jobs.JobServer: max_wait has another default",
+}
+
 
 @pytest.fixture
 async def current():
@@ -18,6 +23,7 @@ async def current():
 @pytest.mark.parametrize("release", RELEASES)
 async def test_nothing_released_is_removed_or_narrowed(release, current):
     found = breaks(json.loads((RECORDS / release / "surface.json").read_text()), current)
+    found = [line for line in found if line not in ANNOUNCED]
     assert not found, "\n".join(found)
 
 
