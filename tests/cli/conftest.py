@@ -23,3 +23,17 @@ async def page(browser, ledger, server, tmp_path):
     async with dashboard(ledger, tmp_path) as (process, url), open_page(browser, url) as page:
         page.dashboard = process
         yield page
+
+
+@pytest.fixture
+def home(no_other_ledgers, tmp_path, monkeypatch):
+    """An empty home folder, and an empty project as the current folder. No test may touch real settings."""
+    for name in ("home", "project"):
+        (tmp_path / name).mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in ("XDG_CONFIG", "CODEX", "COPILOT", "GEMINI_CLI"):
+        monkeypatch.delenv(f"{name}_HOME", raising=False)
+    for name in ("CLAUDE_CONFIG_DIR", "OPENCODE_CONFIG", "LOCALAPPDATA"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path / "project")
+    return tmp_path / "home"

@@ -20,6 +20,13 @@ def _operating(app: typer.Typer) -> None:
         app.command(name, rich_help_panel="Look after jobs")(command)
 
 
+def _installing(app: typer.Typer) -> None:
+    from mcp_jobs.cli.install.commands import install, uninstall
+
+    for command in (install, uninstall):
+        app.command(rich_help_panel="Give jobs to the servers that you use")(command)
+
+
 def _serving(app: typer.Typer) -> None:
     from mcp_jobs.cli import wrap
     from mcp_jobs.cli.demo.command import demo
@@ -38,7 +45,7 @@ def schema() -> None:
     print(json.dumps(event_schemas(), indent=2))
 
 
-_FAMILIES: list[Callable[[typer.Typer], None]] = [_operating, _serving]  # those that need the SDK come last
+_FAMILIES: list[Callable[[typer.Typer], None]] = [_operating, _installing, _serving]  # the SDK's users come last
 
 
 class _LazyGroup(TyperGroup):

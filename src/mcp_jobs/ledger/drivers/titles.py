@@ -2,6 +2,7 @@
 
 Such a server's jobs are stored under a digest of its command, which keeps two commands apart, but which nobody
 recognises. So `wrap` leaves a title in a small file beside the ledger, and the operator's commands show that.
+`install` leaves one too, by which it later tells a wrapped server's ledger from a `JobServer`'s of the same name.
 """
 
 import re
@@ -40,8 +41,13 @@ def _is_file(word: str) -> bool:
 
 
 def leave_title(ledger: Path, command: Sequence[str]) -> None:
-    """A title is only for show, so the server starts even if it cannot be written."""
-    if (title := title_from(command)) and title != title_of(ledger):
+    if title := title_from(command):
+        set_title(ledger, title)
+
+
+def set_title(ledger: Path, title: str) -> None:
+    """Nothing is lost without a title, so the work goes on even if it cannot be written."""
+    if title != title_of(ledger):
         with suppress(OSError):
             ledger.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             _file_of(ledger).write_text(title, "utf-8")
