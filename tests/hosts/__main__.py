@@ -65,7 +65,9 @@ def converse(host_name, scenario_name, home, options, leave_the_processor):
 def judge(scenario, lines, output):
     moves = [line["did"] for line in lines if "did" in line]
     said = "\n".join(move for move in moves if isinstance(move, str))
-    if (code := lines[-1].get("exit")) is None:
+    if "fault" in lines[-1]:
+        fault = lines[-1]["fault"]
+    elif (code := lines[-1].get("exit")) is None:
         fault = f"the host had not ended after {scenario.patience} s"
     elif code:
         fault = f"the host exited with {code}"

@@ -29,6 +29,8 @@ class Host:
     """Also writes the host's settings into its scratch home."""
     environment: dict = field(default_factory=dict)
     needs_detach: bool = False
+    only_where_named: bool = False
+    """Whether it is left out of the scenarios that are for all hosts."""
 
     @property
     def version(self):
@@ -52,7 +54,7 @@ def mcp_servers(s, **settings):
 
 
 def write(path, text):
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
     return path
 
@@ -96,6 +98,20 @@ def gemini_cli(s):
     return [s.installed / "node_modules/.bin/gemini", "-m", "gemini-2.5-flash", "-p", s.prompt]
 
 
+def opencode(s):
+    settings = {
+        "$schema": "https://opencode.ai/config.json",
+        "model": "anthropic/mock",
+        "provider": {"anthropic": {"options": {"baseURL": f"{s.mock}/v1"}, "models": {"mock": {}}}},
+        "mcp": {"shop": {"type": "local", "command": s.server, "enabled": True}},
+    }
+    write(s.home / ".config/opencode/opencode.json", json.dumps(settings, indent=2))
+    processor = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+    program = s.installed / f"node_modules/opencode-linux-{processor}/bin/opencode"
+    return [program, "run", *s.prompt.split()]  # it would put quotation marks around an argument that has spaces
+
+
+OPENCODE_QUIET = {f"OPENCODE_DISABLE_{what}": "1" for what in ("AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS")}
 NO_TRACING = {"OPENAI_AGENTS_DISABLE_TRACING": "1"}
 NO_UPDATES = {"FASTMCP_CHECK_FOR_UPDATES": "off"}
 CLAUDE_QUIET = dict.fromkeys(
@@ -109,6 +125,7 @@ HOSTS = {
     "gemini-cli": Host(
         "Gemini CLI", "npm", ["@google/gemini-cli@0.72.0"], gemini_cli, {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
     ),
+    "opencode": Host("OpenCode", "npm", ["opencode-ai@1.19.5"], opencode, OPENCODE_QUIET, only_where_named=True),
     "agents-python": Host(
         "OpenAI Agents SDK, Python", "pypi", ["openai-agents==0.28.0"], python_agent("with_agents.py"), NO_TRACING
     ),

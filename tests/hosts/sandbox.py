@@ -11,6 +11,7 @@ import threading
 from pathlib import Path
 
 from tests.hosts.apis import mock_server
+from tests.hosts.own_settings import Fault
 from tests.hosts.recipes import HOSTS, Setting
 from tests.hosts.scenarios import SCENARIOS
 from tests.support import namespaces
@@ -39,27 +40,32 @@ def tell_turn(shown, move):
     print(json.dumps({"saw": shown.history[-1][1] if shown.history else None, "did": move}), flush=True)
 
 
-def converse(host, scenario, installed, home, node):
+def converse(host_name, scenario, installed, home, node):
+    host = HOSTS[host_name]
     namespaces.enter()
     server = mock_server(tell_turn)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     mock = f"http://127.0.0.1:{server.server_port}"
     for folder in ("tmp", "project"):
         (home / folder).mkdir()
-    with (home / "host.log").open("w") as log:
-        process = subprocess.Popen(
-            host.command(Setting(installed, home, mock, scenario.prompt, scenario.server(host))),
-            env=environment(home, node, mock) | host.environment,
-            cwd=home / "project",
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
+    setting = Setting(installed, home, mock, scenario.prompt, scenario.server(host))
+    process = {
+        "env": environment(home, node, mock) | host.environment,
+        "cwd": home / "project",
+        "stdin": subprocess.DEVNULL,
+    }
     try:
-        print(json.dumps({"exit": process.wait(scenario.patience)}))
+        with (
+            (home / "host.log").open("w") as log,
+            scenario.around(host_name, host.command(setting), setting, **process) as chat,
+        ):
+            code = subprocess.Popen(chat, **process, stdout=log, stderr=log).wait(scenario.patience)
+        print(json.dumps({"exit": code}))
     except subprocess.TimeoutExpired:
         print(json.dumps({"exit": None}))
+    except Fault as fault:
+        print(json.dumps({"fault": str(fault)}))
 
 
 if __name__ == "__main__":
-    converse(HOSTS[sys.argv[1]], SCENARIOS[sys.argv[2]], Path(sys.argv[3]), Path(sys.argv[4]), sys.argv[5])
+    converse(sys.argv[1], SCENARIOS[sys.argv[2]], Path(sys.argv[3]), Path(sys.argv[4]), sys.argv[5])

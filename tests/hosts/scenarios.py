@@ -4,10 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tests.hosts import own_settings
 from tests.hosts.model import HOST_ERROR
+from tests.hosts.recipes import HOSTS
 
 APP = str(Path(__file__).with_name("app.py"))
 PLAIN_APP = str(Path(__file__).with_name("plain_app.py"))
@@ -35,9 +38,11 @@ class Scenario:
     """The hosts in which it is run. By default, all."""
     patience: float = 120
     """Seconds for the whole conversation."""
+    around: Callable = lambda host_name, command, *_, **__: nullcontext(command)
+    """What happens before and after the conversation. It gives the host's command."""
 
     def is_for(self, host_name):
-        return not self.hosts or host_name in self.hosts
+        return host_name in self.hosts if self.hosts else not HOSTS[host_name].only_where_named
 
     @property
     def prompt(self):
@@ -77,6 +82,17 @@ SCENARIOS = {
     "question": Scenario("Question", "book", lacks("Booked a table with 6 seats."), facts={"seats": 6}),
     "large": Scenario("1,000 rows", "export", missing_rows),
     "retry": Scenario("Retry at 9 of 10", "scan", wasted_scans),
+    "installed": Scenario(
+        "70 s, after `install`",
+        "bake",
+        lacks("baked for 70 s"),
+        {"seconds": 70},
+        server=lambda host: [sys.executable, PLAIN_APP],
+        idles=True,
+        hosts=tuple(own_settings.SETTINGS),
+        patience=300,
+        around=own_settings.installed,
+    ),
     "bare": ninety_seconds("90 s, bare, times out", times_out),
     "wrapped": ninety_seconds("90 s, wrapped", lacks("baked for 90 s"), "-m", "mcp_jobs.cli", "wrap", sys.executable),
 }
