@@ -88,13 +88,22 @@ def _completed(given: Mapping[str, str]) -> dict[str, str]:
     finally:
         unopened.finish()
     if last not in fault:
-        raise ValueError(f"The ledger's address cannot be used: {without_values(fault)}. Correct it.")
+        raise _unusable(fault)
     if not all(re.fullmatch(r"\d{0,5}", port) and int(port or 0) < 65536 for port in found.get("port", "").split(",")):
         raise ValueError("The ledger's `port` must be a number, up to 65535.")
     if not re.fullmatch(r"-?\d+(\.\d+)?", found.get("connect_timeout", "0")):
         raise ValueError("The ledger's `connect_timeout` must be a number of seconds.")
     del found[last]
     return found
+
+
+def _unusable(fault: str) -> ValueError:
+    """libpq's refusal of a setting, with the values that would do."""
+    for name, choices in _FROM_LAX_TO_STRICT.items():
+        if re.match(f'invalid "?{name}"? value', fault):
+            return ValueError(f"The ledger's `{name}` cannot be used. Set it to one of {', '.join(choices)}.")
+    fault = re.sub(f'"({"|".join(pasted.SSL_MODES)})"', r"\1", fault)  # these values are no secret
+    return ValueError(f"The ledger's address cannot be used, as libpq says: {without_values(fault)}.")
 
 
 def _tightened(given: Mapping[str, str], other: Mapping[str, str]) -> dict[str, str]:
