@@ -76,6 +76,22 @@ async def test_a_surveys_column_of_dislikes_rules_gifts_out_and_a_negation_stays
     assert [[gift["matched"] for gift in person["gifts"]] for person in (bo, cy)] == [[[]] * 3, [["tea"]] * 3]
 
 
+async def test_the_report_owns_up_to_unclear_answers_declined_gifts_and_ignored_columns(h):
+    text = "Nick,Bio,Shoe size\nAnn,Chess. Dogs scare me,38\nBo,I do not want a gift,44\nCy,no wine,41\n"
+    job = await h.run(TOOL, {"csv": text, "name_column": "Nick", "interests_column": "Bio"})
+    people = job.result["employees"]
+    assert [(p["review"], p["declined"], len(p["gifts"])) for p in people] == [
+        ("Chess. Dogs scare me", False, 3),
+        ("", True, 0),
+        ("", False, 3),
+    ]
+    assert job.result["columns"] == {"used": {"name": ["Nick"], "interests": ["Bio"]}, "ignored": ["Shoe size"]}
+    assert job.snapshot.summary.startswith("Gifts for 2 employees, 97.00 in total; no gift wanted by 1; 1 answer to")
+    assert job.snapshot.summary.endswith('Columns ignored: "Shoe size".')
+    sheet = job.files["gifts.csv"].read_text("utf-8-sig")
+    assert "Needs a look: Chess. Dogs scare me" in sheet and "Wants no gift." in sheet
+
+
 async def test_four_stages_reach_their_marks_and_each_department_gets_a_card(h):
     job = await h.run(TOOL, {"csv": sample_employees(500)})
     reached = {event.stage: event.percentage for event in of_type(job, "job.progress")}

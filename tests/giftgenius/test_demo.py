@@ -63,6 +63,18 @@ def test_a_workbook_gives_a_table_and_a_spreadsheet_in_which_text_stays_text(tmp
 
 
 @pytest.mark.slow
+def test_flags_name_the_columns(tmp_path):
+    (tmp_path / "club.csv").write_text("Nick,Bio,Misc,Age\nann,kein Golf,blankets,30\nbo,no gift please,,40\n")
+    run = demo("club.csv", "--name-column=Nick", "--interests-column=Bio", "--dislikes-column=Misc", cwd=tmp_path)
+    assert run.returncode == 0, run.stderr
+    assert 'Columns read: "Nick" as name; "Bio" as interests; "Misc" as dislikes.' in run.stdout
+    assert 'Columns ignored: "Age".' in run.stdout
+    assert "ann needs a look: kein Golf" in run.stdout
+    assert "Wants no gift" in run.stdout
+    assert "blanket" not in run.stdout
+
+
+@pytest.mark.slow
 def test_a_failed_job_prints_its_message_and_hint(tmp_path):
     (tmp_path / "staff.csv").write_text("name,email\nAnn,ann@example.com\n")
     run = demo("staff.csv", "--json", cwd=tmp_path)

@@ -117,7 +117,7 @@ no candles\\nalcohol => => candle|{ALCOHOL}
 no candles; alcohol; chocolate => => candle|chocolate|{ALCOHOL}
 no candles, fine wine or chocolate => => candle|wine|chocolate
 no coffee, tea is fine => tea => coffee
-love tea and coffee doesn't agree with me => tea => coffee
+love tea and coffee doesn't agree with me => => coffee
 doesn't like golf, tennis => => golf|tennis
 ex-runner, now cycling => cycling => running
 less wine, more books => reading => wine
@@ -183,6 +183,45 @@ soap operas => => theatre
 carrom => => cars
 cricket => => football
 kabaddi, beekeeping, origami, curling, butternut squash => => tennis
+What I don't want: wine => => wine
+Items to avoid: wine, chocolate => => wine|chocolate
+Known allergies: chocolate => => chocolate|hamper
+Severe allergy: cats => => \\bcat
+Что не люблю: кофе => => coffee
+What I like: tea. What I don't like: wine, beer => tea => wine|beer
+Things I'd regift: wine, golf stuff => => wine|golf
+Blacklist\\nwine\\ngolf => => wine|golf
+Avoid:\\n- wine (I prefer tea)\\n- golf => tea => wine|golf
++ tea\\n- golf => tea => golf
+reading. Alcohol is against my religion => reading => {ALCOHOL}
+dogs scare me => => dog
+Everyone gives me chocolate, please stop => => chocolate|hamper
+wine ❌ tea ✅ => tea => wine
+❌ wine ✅ tea => tea => wine
+golf 😴 => => golf
+golf 0/10 => => golf
+Yay, more socks /s => => sock
+☕📚 => coffee, reading => golf
+sin alcohol => => {ALCOHOL}
+pas de chocolat => => chocolate
+kein Golf => => golf
+Bitte keine Kerzen, Golf, Tennis => => candle|golf|tennis
+Wine. Never again. => => wine
+Horses, terrifying => => horse
+I love cats. Shame about the rash. => => \\bcat
+I love chocolate but it hates me => => chocolate
+Running? Only if something is chasing me => => running
+I hate sports. Football in particular. => => football
+My wife loves wine. Me, I like chess => chess => wine
+I have a lot of tea => => tea\\b
+I'm through with golf => => golf
+I like most things but coffee => => coffee
+Please no gag gifts. I like golf => golf => wine
+Gifts I don't want: wine => => wine
+Love baking sourdough on weekends with my kids => baking => golf
+I have a spaniel called Monty and love dogs => dogs => golf
+Hiking in Snowdonia, Fortnite, Italian cuisine => hiking, cooking => golf
+Reading (mostly crime), gardening => reading, gardening => golf
 """
 
 
@@ -216,6 +255,36 @@ def test_a_negation_covers_its_whole_list(negation, interests, form):
     text = form.format(liked=liked, refusal=refusal)
     assert {like for taste in MATCHER.vocabulary.tastes_in(text) for like in taste.likes} == {liked}
     assert {tag for gift in offered(text) for tag in TAGS[gift.id]}.isdisjoint([*others, last])
+
+
+@given(
+    st.sampled_from(["{} {topic}", "{topic} {}", "{}: {topic}", "{topic}. {}.", "{topic} ({})", "{topic} - {}"]),
+    st.text("qxzжщ", min_size=5, max_size=8),
+    st.sampled_from(INTERESTS),
+)
+def test_a_word_that_we_do_not_know_may_be_a_refusal(form, word, topic):
+    text = form.format(word, topic=topic)
+    assert [gift.name for gift in offered(text) if topic in TAGS[gift.id]] == []
+    assert any(taste.unclear for taste in MATCHER.vocabulary.tastes_in(text))
+
+
+def test_an_unclear_remark_outweighs_a_wish_only_where_the_gift_could_do_harm():
+    gifts = offered("I like wine and golf. Wine zzyzx golf")
+    assert {tag for gift in gifts if gift.matched for tag in TAGS[gift.id]} == {"golf"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I do not want a gift",
+        "No presents please!",
+        "Please don't get me anything",
+        "Nothing, thanks",
+        "не хочу подарок",
+    ],
+)
+def test_someone_who_wants_no_gift_gets_none(text):
+    assert offered(text) == []
 
 
 def test_a_negation_and_its_list_are_shown_as_one_item():

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mcp_jobs import JobError
+from mcp_jobs.giftgenius.columns import employee_layout
 from mcp_jobs.giftgenius.interests import split_phrases
 from mcp_jobs.giftgenius.roster import EMPLOYEES, MAX_EMPLOYEES, read_roster
 from mcp_jobs.giftgenius.table import as_csv
@@ -82,6 +83,45 @@ def test_a_surveys_question_is_a_header(header):
     text = f"{others};{header}\nBo;Rex;golf;Ann Lee;Sales;coffee, tea;37,50\n"
     assert people(text) == [ANN]
     assert read_roster(text, 50).employees[0].dislikes == "golf"
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Unwanted",
+        "Exclusions",
+        "Hates",
+        "Things you hate",
+        "Do not buy",
+        "Restrictions",
+        "Hobbies you gave up",
+        "No-gos",
+    ],
+)
+@pytest.mark.parametrize("interests", ["Things you like", "Wish list", "Interests and allergies"])
+def test_a_header_is_read_as_an_answer_is(interests, header):
+    roster = read_roster(f"No.,Name,Partner's hobbies,{interests},{header}\n1,Ann,golf,tea,socks,mugs", 50)
+    assert [(e.interests, e.dislikes) for e in roster.employees] == [("tea", "socks,mugs")]
+    assert roster.columns.used == {"name": ["Name"], "interests": [interests], "dislikes": [header]}
+    assert roster.columns.ignored == ["No.", "Partner's hobbies"]
+
+
+def test_a_yes_turns_down_what_its_header_names():
+    roster = read_roster("Name,Interests,Allergic to nuts?\nAnn,tea,Yes\nBo,tea,No", 50)
+    assert [employee.dislikes for employee in roster.employees] == ["Allergic to nuts?", "No"]
+
+
+def test_a_named_column_replaces_the_one_found_but_dislikes_add_up():
+    layout = employee_layout("discord nick name", "Description", "Misc")
+    rows = [["Name", "Discord Nick Name", "Hobbies", "Description", "Allergies", "Misc"], [*"abcdef"]]
+    [ann] = read_roster(as_csv(workbook(Notes=[["x"]] * 3, Staff=rows), layout), 50, layout).employees
+    assert (ann.name, ann.interests, ann.dislikes) == ("b", "d", "e\nf")
+
+
+def test_a_named_column_that_is_missing_or_named_twice_is_an_error():
+    error = failure(read_roster, "Name,Interests\nAnn,tea", 50, employee_layout(dislikes="Misc"))
+    assert error.message == 'The file has no column "Misc". Row 1 has "Name", "Interests".'
+    assert failure(employee_layout, "", "Misc", "misc").code == "invalid_arguments"
 
 
 def test_missing_cells_take_their_defaults():

@@ -7,10 +7,12 @@ from typing import TypeVar
 
 from mcp_jobs import BlockingJob
 from mcp_jobs.giftgenius.catalog import Catalog
-from mcp_jobs.giftgenius.interests import Taste
+from mcp_jobs.giftgenius.interests import BETWEEN_ANSWERS, Taste
 from mcp_jobs.giftgenius.matching import Matcher
 from mcp_jobs.giftgenius.report import GiftReport, Recipient
 from mcp_jobs.giftgenius.roster import Employee, read_roster
+from mcp_jobs.giftgenius.table import Layout
+from mcp_jobs.giftgenius.text import tidy
 
 PARSING = "Parsing the file"
 EXTRACTING = "Extracting interests and departments"
@@ -24,8 +26,8 @@ SAMPLE_SIZE = 3
 T = TypeVar("T")
 
 
-def analyse(job: BlockingJob, text: str, budget: float, catalog: Catalog) -> GiftReport:
-    roster = job.step("parse", read_roster, text, budget)
+def analyse(job: BlockingJob, text: str, budget: float, catalog: Catalog, layout: Layout) -> GiftReport:
+    roster = job.step("parse", read_roster, text, budget, layout)
     count = len(roster.employees)
     job.progress(10, stage=PARSING, message=f"{count:,} employees")
     if len({*roster.currencies, catalog.currency} - {None}) > 1:
@@ -66,6 +68,7 @@ def analyse(job: BlockingJob, text: str, budget: float, catalog: Catalog) -> Gif
         totalCost=_cost(recipients),
         budget=budget,
         currency=catalog.currency,
+        columns=roster.columns,
     )
     job.summary = report.summary()
     job.progress(100)
@@ -93,9 +96,22 @@ def _match(matcher: Matcher, employees: Sequence[Employee], tastes: Sequence[lis
             interests=[taste.phrase for taste in own if taste.phrase],
             budget=employee.budget,
             gifts=matcher.choose(own, employee.budget),
+            declined=any(taste.declines for taste in own),
+            review=_own_words(employee) if _needs_a_look(own) else "",
         )
         for employee, own in zip(employees, tastes, strict=True)
     ]
+
+
+def _needs_a_look(tastes: list[Taste]) -> bool:
+    """Someone who asks for no gift and also names a wish may have meant either."""
+    torn = any(taste.declines for taste in tastes) and any(taste.likes for taste in tastes)
+    return torn or any(taste.unclear for taste in tastes)
+
+
+def _own_words(employee: Employee) -> str:
+    lines = employee.interests.replace(BETWEEN_ANSWERS, "\n").splitlines()
+    return " / ".join(filter(None, map(tidy, lines)))
 
 
 def _cost(recipients: Sequence[Recipient]) -> float:

@@ -13,11 +13,11 @@ from pydantic.json_schema import SkipJsonSchema
 from mcp_jobs import EVERYONE, BlockingJob, InputFile, JobError, JobServer, fetch_public, widget_meta
 from mcp_jobs.giftgenius.analysis import PARSING, analyse
 from mcp_jobs.giftgenius.catalog import SAMPLE_CATALOG
+from mcp_jobs.giftgenius.columns import employee_layout
 from mcp_jobs.giftgenius.feed import ProductFeed
 from mcp_jobs.giftgenius.money import Amount
 from mcp_jobs.giftgenius.report import GiftReport, to_csv
-from mcp_jobs.giftgenius.roster import EMPLOYEES
-from mcp_jobs.giftgenius.table import as_csv
+from mcp_jobs.giftgenius.table import Layout, as_csv
 from mcp_jobs.giftgenius.view import VIEW_URI, view_html
 
 PRODUCT_FEED = "resource:product-feed"
@@ -61,15 +61,15 @@ GivenFile = Annotated[
 ]
 
 
-async def download(file: UploadedFile) -> str:
+async def download(file: UploadedFile, layout: Layout) -> str:
     data = await fetch_public(file.download_url, max_bytes=MAX_DOWNLOAD_BYTES, allow=PRIVATE_FILE_HOSTS)
-    return await anyio.to_thread.run_sync(as_csv, data, EMPLOYEES)
+    return await anyio.to_thread.run_sync(as_csv, data, layout)
 
 
-def read(file: InputFile) -> str:
+def read(file: InputFile, layout: Layout) -> str:
     if file.path.stat().st_size > MAX_DOWNLOAD_BYTES:
         raise JobError("limit_exceeded", f"The file has over {MAX_DOWNLOAD_BYTES:,} bytes.", "Give a smaller file.")
-    return as_csv(file.path.read_bytes(), EMPLOYEES)
+    return as_csv(file.path.read_bytes(), layout)
 
 
 @server.job(
@@ -86,24 +86,29 @@ def start_bulk_gift_analysis(
     csv: Annotated[str, Field(description="The table as CSV text, with its header row.")] = "",
     budget: Annotated[Amount, Field(description="The most that a gift may cost, unless a row has its own.")] = 50,
     file: GivenFile = None,
+    name_column: Annotated[str, Field(description="The header of the names, if it is not found.")] = "",
+    interests_column: Annotated[str, Field(description="The header of the interests, if it is not found.")] = "",
+    dislikes_column: Annotated[str, Field(description="The header of a column of unwanted things.")] = "",
 ) -> GiftReport:
     """Choose up to three gifts for each employee in a table.
 
-    The table has the columns Name and Interests, and optionally Department and Budget. Give it either as text in
-    `csv` or as a CSV or .xlsx `file`. The list of gifts also comes as a CSV file.
+    The table has the columns Name and Interests, and optionally Dislikes, Department and Budget. Give it either as
+    text in `csv` or as a CSV or .xlsx `file`. The list of gifts also comes as a CSV file. The result says which columns
+    were ignored, and whose answers need a look.
     """
     if file and csv.strip():
         raise JobError("invalid_arguments", "Both `csv` and `file` were given.", "Give only one of them.")
+    layout = employee_layout(name_column, interests_column, dislikes_column)
     job.progress(0, stage=PARSING)
     if isinstance(file, UploadedFile):  # the link soon expires, so it comes first; and a re-run reads the step
-        text = job.step("download", download, file)
+        text = job.step("download", download, file, layout)
     elif file:
-        text = read(file)
+        text = read(file, layout)
     else:
         text = csv
     # As a step, the catalogue stays the same for the whole job, even if its file changes before a re-run.
     catalog = job.step("catalog", feed.current)
-    report = analyse(job, text, budget, catalog)
+    report = analyse(job, text, budget, catalog, layout)
     try:
         job.attach(to_csv(report).encode("utf-8-sig"), "gifts.csv", "text/csv")  # the mark is for Excel
     except JobError as error:  # the report is worth having without it

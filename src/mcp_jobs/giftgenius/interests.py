@@ -5,22 +5,20 @@ word inside another phrase does not count: "table tennis" is not tennis. An inte
 vocabulary lacks is matched by its own name.
 """
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import zip_longest
 
 from pydantic import BaseModel
 
+from mcp_jobs.giftgenius.clauses import BETWEEN_ITEMS, Clause, Stance, cut, may_harm
 from mcp_jobs.giftgenius.lexicon import REFUSALS, Lexicon, Token
-from mcp_jobs.giftgenius.stance import Clause, Gap, judge
+from mcp_jobs.giftgenius.signs import without_minus_list
+from mcp_jobs.giftgenius.stance import judge, wants_no_gift
 from mcp_jobs.giftgenius.text import tidy
 
-_BETWEEN_ITEMS = re.compile(r"([,;|\n•·、]|(?<!\b[wW])/|(?<!\.[gGeE])[.!]\s)")  # but not in "w/o", "e.g." or "i.e."
-_WITHIN_ITEM = re.compile(r"([:?()]|\s[-–]\s|—)")
-_GAPS = {",": Gap.COMMA, "/": Gap.COMMA, "、": Gap.COMMA, "(": Gap.OPEN, ")": Gap.CLOSE, ".": Gap.STOP, "!": Gap.STOP}
-_GAPS |= dict.fromkeys(":?-–—", Gap.COLON)
-_SIGNS = dict.fromkeys(map(ord, "🚫❌⛔👎"), " not ")
+BETWEEN_ANSWERS = "\f"  # joins the cells of several columns, so that a negation in one does not reach the next
 
 
 class Taste(BaseModel):
@@ -30,11 +28,13 @@ class Taste(BaseModel):
     likes: list[str]
     dislikes: list[str]  # interests, and entries of data/refusals.toml
     avoids: list[str] = []  # words that a gift's name must not have
+    unclear: bool = False  # it was not understood, and someone should look at it
+    declines: bool = False  # it asks for no gift at all
 
 
 def split_phrases(text: str) -> list[str]:
     """The items of a list, in lower case, each once."""
-    items = _BETWEEN_ITEMS.split(unicodedata.normalize("NFKC", text))[::2]
+    items = BETWEEN_ITEMS.split(unicodedata.normalize("NFKC", text))[::2]
     return list(dict.fromkeys(filter(None, map(_as_phrase, items))))
 
 
@@ -43,12 +43,40 @@ class Vocabulary:
         self.lexicon = Lexicon(tags)
         self._scan = lru_cache(maxsize=50_000)(self.lexicon.scan)  # people repeat each other
 
+    def clauses_in(self, answer: str) -> list[Clause]:
+        """The clauses of one answer, or of a column's header, each with its stance."""
+        parts = BETWEEN_ITEMS.split(without_minus_list(unicodedata.normalize("NFKC", answer)))
+        clauses = cut(parts, self._scan)
+        judge(clauses)
+        return clauses
+
     def tastes_in(self, text: str) -> list[Taste]:
         """A taste for each item. A negation and the list that it covers are one item."""
-        parts = _BETWEEN_ITEMS.split(unicodedata.normalize("NFKC", text))
-        clauses = judge(self._pieces(parts))
-        wanted = {interest for clause in clauses if not clause.refused for interest in _likes(clause)}
+        tastes: dict[str, Taste] = {}
+        for answer in text.split(BETWEEN_ANSWERS):
+            self._add_tastes(answer, tastes)
+        for taste in tastes.values():
+            taste.likes = list(dict.fromkeys(taste.likes))
+        return list(tastes.values())
+
+    def refusal_of(self, text: str) -> Taste:
+        """Turns down all that the text names, as the answer to "Is there anything you would not want?" does."""
+        clauses = self.clauses_in(text)
+        about_gifts = (
+            clauses if any(clause.has("gift") for clause in clauses) else []
+        )  # "nothing, thanks" is no refusal
+        taste = Taste(phrase="", likes=[], dislikes=[], declines=_declines(about_gifts))
+        for clause in clauses:
+            clause.stance = Stance.REFUSED
+            _add(taste, clause, set(), set())
+        return taste
+
+    def _add_tastes(self, answer: str, tastes: dict[str, Taste]) -> None:
+        parts = BETWEEN_ITEMS.split(unicodedata.normalize("NFKC", answer))
+        clauses = self.clauses_in(answer)
+        wanted = {interest for clause in clauses if clause.stance is Stance.WANTED for interest in _likes(clause)}
         excepted = {interest for clause in clauses if clause.excepted for interest in _likes(clause)}
+        declines = _declines(clauses) or [token.role for token in self._scan(answer)] == ["opt_out"]
 
         by_item: dict[int, list[Clause]] = {item: [] for item in range(0, len(parts), 2)}
         for clause in clauses:
@@ -60,37 +88,21 @@ class Vocabulary:
             else:
                 groups.append([item])
 
-        tastes: dict[str, Taste] = {}
         for group in groups:
             if phrase := ", ".join(filter(None, (_as_phrase(parts[item]) for item in group))):
                 taste = tastes.setdefault(phrase, Taste(phrase=phrase, likes=[], dislikes=[]))
+                taste.declines |= declines
                 for clause in (clause for item in group for clause in by_item[item]):
                     _add(taste, clause, wanted, excepted)
-        for taste in tastes.values():
-            taste.likes = list(dict.fromkeys(taste.likes))
-        return list(tastes.values())
 
-    def refusal_of(self, text: str) -> Taste:
-        """Turns down all that the text names, as the answer to "Is there anything you would not want?" does."""
-        taste = Taste(phrase="", likes=[], dislikes=[])
-        for piece in self._pieces(_BETWEEN_ITEMS.split(text)):
-            piece.refused = True
-            _add(taste, piece, set(), set())
-        return taste
 
-    def _pieces(self, parts: list[str]) -> Iterator[Clause]:
-        """The text between punctuation marks. `parts` has the items, and between them their separators."""
-        semicolon = Gap.LINE if "," in parts else Gap.SEMICOLON
-        gap: Gap | None = Gap.LINE
-        for item, part in enumerate(parts):
-            for place, text in enumerate([part] if item % 2 else _WITHIN_ITEM.split(part)):
-                if item % 2 or place % 2:
-                    mark = semicolon if text in ";|" else _GAPS.get(text.strip(), Gap.LINE)
-                    # Of several marks in a row the first counts, as with a comma at the end of a line.
-                    gap = mark if gap is None or mark is Gap.STOP else gap
-                elif tokens := self._scan(text.translate(_SIGNS)):
-                    yield Clause(item, gap or Gap.COMMA, tokens)
-                    gap = None
+def _declines(clauses: list[Clause]) -> bool:
+    """Where a list follows, as in "Do not get me gifts like: wine", only that list is turned down."""
+    for clause, after in zip_longest(clauses, clauses[1:]):
+        has_list = after and after.topics and (clause.is_heading or after.continues or after.excepted)
+        if wants_no_gift(clause) and not has_list:
+            return True
+    return False
 
 
 def _as_phrase(item: str) -> str:
@@ -100,7 +112,9 @@ def _as_phrase(item: str) -> str:
 def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> None:
     things = [thing for token in clause.tokens for thing in token.meaning.rules_out]
     interests: list[str] = []
-    if clause.refused:
+    if clause.stance is Stance.WANTED:
+        taste.likes += _likes(clause)
+    else:
         things += ["alcohol"] * _means_alcohol(clause)
         for token in clause.tokens:
             things += token.meaning.things
@@ -108,8 +122,10 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
                 taste.avoids += token.keys
             else:
                 interests += token.meaning.interests
-    else:
-        taste.likes += _likes(clause)
+    if clause.stance is Stance.UNCLEAR:
+        # A plain wish elsewhere in the answer still stands, unless the gift could do harm or a "but" takes it back.
+        interests = [name for name in interests if may_harm(name) or name not in wanted or clause.has("but")]
+        taste.unclear |= bool(clause.topics) or not clause.is_item
     for entry in (REFUSALS[thing] for thing in things):
         interests += [name for name in entry.get("interests", ()) if not (entry.get("loose") and name in wanted)]
     taste.dislikes += [name for name in dict.fromkeys(interests + things) if name not in excepted]
@@ -118,8 +134,8 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
 def _likes(clause: Clause) -> Iterator[str]:
     for at, token in enumerate(clause.tokens):
         before, after = clause.tokens[max(at - 1, 0) : at], clause.tokens[at + 1 : at + 2]
-        in_phrase = any(other.role == "unknown" for other in before + after) or any(other.topics for other in after)
-        in_phrase |= any(other.keys == ("of",) for other in after)
+        in_phrase = any(other.role in ("unknown", "thing") for other in before + after)
+        in_phrase |= any(other.topics or other.role == "quality" or other.keys == ("of",) for other in after)
         if not (token.meaning.vague and in_phrase):
             yield from token.meaning.interests
 
@@ -127,7 +143,7 @@ def _likes(clause: Clause) -> Iterator[str]:
 def _is_detail(token: Token, wanted: set[str]) -> bool:
     """Whether to refuse the token is to refuse only gifts with that word: "no umbrellas", or "tea, but not matcha"."""
     meaning = token.meaning
-    if token.role == "unknown":
+    if token.role in ("unknown", "thing"):
         return True
     # Other languages' words could not be found in the name of a gift.
     part_of_one = len(meaning.interests) == 1 and not meaning.leading and "en" in meaning.languages

@@ -1,5 +1,6 @@
 """Looks words up: in the vocabulary of interests, among the things that people turn down, and in the grammar."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from importlib.resources import files
 from itertools import product
 from typing import Any
 
+from mcp_jobs.giftgenius.signs import in_words
 from mcp_jobs.giftgenius.spelling import Speller, forms_of, key_of
 from mcp_jobs.giftgenius.text import words
 
@@ -20,14 +22,14 @@ def _load(name: str) -> dict[str, Any]:
     return tomllib.loads(files("mcp_jobs.giftgenius").joinpath(f"data/{name}.toml").read_text("utf-8"))
 
 
-_VOCABULARY, _GRAMMAR, REFUSALS = _load("vocabulary"), _load("grammar"), _load("refusals")
+_VOCABULARY, _GRAMMAR, _EVERYDAY, REFUSALS = map(_load, ("vocabulary", "grammar", "everyday", "refusals"))
 
 
 @dataclass
 class Meaning:
     """All that is known of a word or a phrase."""
 
-    role: str = "term"  # or "unknown", or a role in data/grammar.toml
+    role: str = "term"  # or "unknown", or a role in data/grammar.toml or data/everyday.toml
     languages: set[str] = field(default_factory=set)
     interests: list[str] = field(default_factory=list)
     things: list[str] = field(default_factory=list)  # the entries of data/refusals.toml that it names
@@ -60,7 +62,8 @@ class Lexicon:
         of_interests = set(self._spellings)
         self._add_refusals()
         self._grammar = _read_grammar()
-        self._keys = {key for term in self._terms for key in term}
+        self._everyday = _read_everyday()
+        self._keys = {key for term in self._terms for key in term} | self._everyday.keys()
         cues = {entry[0] for entry, meaning in self._grammar.items() if meaning.role in _MISSPELT_ROLES}
         self._spellers = Speller(of_interests), Speller(self._spellings - of_interests | cues)
         self._corrected = lru_cache(maxsize=50_000)(self._correct)
@@ -81,8 +84,9 @@ class Lexicon:
 
     def scan(self, text: str) -> list[Token]:
         """The text as known phrases and unknown words, with typos corrected."""
-        said = [self._corrected(word) for word in words(text)]
-        return list(self._tokens(said, tuple(map(key_of, said))))
+        said = [self._corrected(word) for word in words(in_words(text))]
+        tokens = list(self._tokens(said, tuple(map(key_of, said))))
+        return _with_praise_resolved(_in_their_language(_with_names(tokens, text)))
 
     def _tokens(self, said: Sequence[str], keys: tuple[str, ...]) -> Iterator[Token]:
         start = 0
@@ -91,7 +95,7 @@ class Lexicon:
                 # Grammar goes by the very word, as a Russian stem would make "любой" (any) of "люблю" (love).
                 if meaning := self._grammar.get(tuple(said[start:end])) or self._terms.get(keys[start:end]):
                     break
-            yield Token(keys[start:end], meaning or Meaning("plain" if said[start].endswith("ly") else "unknown"))
+            yield Token(keys[start:end], meaning or self._everyday.get(keys[start]) or _unknown(said[start]))
             start = end
 
     def _correct(self, word: str) -> str:
@@ -154,3 +158,51 @@ def _read_grammar() -> dict[tuple[str, ...], Meaning]:
             for entry in entries.split(","):
                 grammar.setdefault(tuple(words(entry)), Meaning(role)).languages.add(language)
     return grammar
+
+
+def _read_everyday() -> dict[str, Meaning]:
+    return {
+        key_of(form): Meaning(role)
+        for role, languages in _EVERYDAY.items()
+        for language, entries in languages.items()
+        for word in words(entries)
+        for form in forms_of(word, language)
+    }
+
+
+def _unknown(word: str) -> Meaning:
+    return Meaning("plain" if re.fullmatch(r"\d+(s|st|nd|rd|th|k|km|x)?", word) else "unknown")
+
+
+def _with_names(tokens: list[Token], text: str) -> list[Token]:
+    """A capital letter in mid-sentence marks a name, as in "a spaniel called Monty"."""
+    names = {key_of(word) for name in re.findall(r"(?<=[a-z]) [A-Z][a-z]+", text) for word in words(name)}
+    if not re.search(r"\b[a-z]", text):  # Each Word Has One
+        return tokens
+    return [Token(t.keys, Meaning("thing")) if t.role == "unknown" and t.keys[0] in names else t for t in tokens]
+
+
+def _in_their_language(tokens: list[Token]) -> list[Token]:
+    """In "corrida no parque", "no" means "in the". In "i cani", "i" means "the"."""
+    languages = [token.meaning.languages for token in tokens if token.role in ("term", "liking")]
+    resolved = list(tokens)
+    for at, token in enumerate(tokens[:-1]):
+        if token.keys == ("no",) and at and {"pt"} in languages and {"en"} not in languages:
+            resolved[at] = Token(token.keys, Meaning("in"))
+        if token.keys == ("i",) and tokens[at + 1].role == "term" and "it" in tokens[at + 1].meaning.languages:
+            resolved[at] = Token(token.keys, Meaning("plain"))
+    return resolved
+
+
+def _with_praise_resolved(tokens: list[Token]) -> list[Token]:
+    """There is a liking in "tea is fine", and none in "fine wine". There is one in "just tea" too."""
+    resolved = list(tokens)
+    for at, token in enumerate(tokens):
+        if token.role == "only":
+            resolved[at] = Token(
+                token.keys, Meaning("plain" if at and tokens[at - 1].role not in ("term", "thing") else "liking")
+            )
+        if token.role == "praise":
+            describes = any(after.role in ("term", "thing", "quality", "unknown") for after in tokens[at + 1 : at + 2])
+            resolved[at] = Token(token.keys, Meaning("plain" if describes else "liking"))
+    return resolved

@@ -46,6 +46,8 @@ class Matcher:
 
     def choose(self, tastes: list[Taste], budget: float) -> list[Gift]:
         """Up to three gifts, best first, each within the budget, and none that holds what was turned down."""
+        if any(taste.declines for taste in tastes):
+            return []
         disliked = {interest for taste in tastes for interest in taste.dislikes}
         avoided = {form for taste in tastes for word in taste.avoids for form in forms_of(word, "en")}
 
@@ -65,7 +67,7 @@ class Matcher:
         for interest, phrases in named_by.items():
             own_words = _singulars(" ".join(phrases))
             for offer in allowed(self._by_interest.get(interest, [])):
-                shared = len(own_words & offer.name_words) / len(own_words)
+                shared = len(own_words & offer.name_words) / (len(own_words) or 1)  # an emoji has no words
                 fit = OWN_WORDS * shared + FULL_BUDGET * offer.product.price / (budget or 1)
                 candidates.setdefault(offer.product.id, (offer, fit))
         if not candidates:

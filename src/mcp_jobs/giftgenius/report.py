@@ -1,8 +1,8 @@
 """The result of an analysis, and its form as a spreadsheet.
 
 Employees are in the file's order. `interests` and `matched` are the person's own words, in lower case. `gifts` is empty
-if nothing fits the budget, and `totalCost` sums the first choices. In the spreadsheet, text that would run as a formula
-gets a leading `'`.
+if the person wants none or nothing fits the budget, and `totalCost` sums the first choices. In the spreadsheet, text
+that would run as a formula gets a leading `'`.
 """
 
 import csv
@@ -11,6 +11,7 @@ import re
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mcp_jobs.giftgenius.columns import Columns
 from mcp_jobs.giftgenius.roster import Skipped
 
 
@@ -27,6 +28,12 @@ class Recipient(BaseModel):
     interests: list[str]
     budget: float | None = Field(default=None, description="The row's own budget, or else the job's.")
     gifts: list[Gift] = Field(description="Up to three, best first, each within the person's budget.")
+    declined: bool = Field(default=False, description="The person asked for no gift, and has none.")
+    review: str = Field(default="", description="The person's answer, if part of it was not understood.")
+
+    def notes(self) -> list[str]:
+        without = "Wants no gift." if self.declined else "No gift fits the budget."
+        return [without] * (not self.gifts) + [f"Needs a look: {self.review}"] * bool(self.review)
 
 
 class GiftReport(BaseModel):
@@ -37,14 +44,20 @@ class GiftReport(BaseModel):
     total_cost: float = Field(alias="totalCost", description="The sum of everyone's first choice.")
     budget: float | None = Field(default=None, description="The most for a gift, unless a row has its own budget.")
     currency: str | None = Field(default=None, description="Of all amounts, such as USD, if the catalogue names one.")
+    columns: Columns | None = None
 
     def summary(self) -> str:
         """One line for people, which owns up to anyone left out."""
         without = sum(not person.gifts for person in self.employees)
+        declined = sum(person.declined for person in self.employees)
+        unclear = sum(bool(person.review) for person in self.employees)
         parts = [f"Gifts for {_counted(len(self.employees) - without, 'employee')}, {self.total_cost:,.2f} in total"]
-        parts += [f"nothing within budget for {without:,}"] if without else []
+        parts += [f"no gift wanted by {declined:,}"] if declined else []
+        parts += [f"nothing within budget for {without - declined:,}"] if without > declined else []
+        parts += [f"{_counted(unclear, 'answer')} to look at"] if unclear else []
         parts += [f"{_counted(len(self.skipped), 'row')} skipped"] if self.skipped else []
-        return "; ".join(parts) + "." + self._terms()
+        ignored = self.columns.about_ignored() if self.columns else []
+        return " ".join(["; ".join(parts) + "." + self._terms(), *ignored])
 
     def _terms(self) -> str:
         if self.budget is None:
@@ -68,7 +81,7 @@ def to_csv(report: GiftReport) -> str:
         row = [person.name, person.department, ", ".join(person.interests)]
         for gift in person.gifts:
             row += [gift.name, gift.id, f"{gift.price:.2f}", ", ".join(gift.matched)]
-        note = "" if person.gifts else "No gift fits the budget."
+        note = " ".join(person.notes())
         budget = "" if person.budget is None else f"{person.budget:.2f}"
         rows.append([*row, *[""] * (len(header) - len(row)), note, budget, report.currency or ""])
     for skipped in report.skipped:

@@ -14,6 +14,7 @@ _INTERESTS = (
     "salsa dancing,jigsaws,gadgets,Formula 1,movies,anime,no alcohol,volunteering,cofee,gardning,photgraphy,cookng,"
     "кофе,шахматы,горные лыжи,путешествия,cucina,calcio,giochi da tavolo,viaggi,futebol,violão,churrasco,leitura"
 )
+_SENTENCES = ["Hiking. Dogs scare me.", "Wine. Never again.", "jazz, sin alcohol"]
 _BUDGETS = ["", "", "", "", "", "", "25", "30", "$40", "75", "100.00", "150"]
 
 
@@ -25,8 +26,10 @@ def sample_employees(count: int) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["Name", "Department", "Interests", "Budget"])
-    for _ in range(count):
+    for number in range(count):
         name = f"{chance.choice(first_names)} {chance.choice(last_names)}"
         likes = ", ".join(chance.sample(interests, chance.randint(1, 4)))
+        if number % 100 == 4:
+            likes = _SENTENCES[number // 100 % len(_SENTENCES)]
         writer.writerow([name, chance.choice(departments), likes, chance.choice(_BUDGETS)])
     return text.getvalue()

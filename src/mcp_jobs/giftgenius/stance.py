@@ -1,246 +1,186 @@
-"""Tells what a person wants from what they turn down, by the roles in data/grammar.toml.
+"""Tells what a person wants, by the roles of words in data/grammar.toml.
 
-An answer is cut into clauses, and each is either wanted or refused as a whole. Where it could be read both ways it is
-refused: a general gift is a smaller mistake than wine for someone who does not drink.
+A clause is a wish only if it is understood as one, and so are its heading, the start of its list and any remark on it.
+All else is refused or unclear. A word that we lack therefore costs a match, and does not give wine to a teetotaller.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
 
-from mcp_jobs.giftgenius.lexicon import REFUSALS, Meaning, Token
+from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance
 
-_NEGATIONS = {"no", "not", "hate", "verdict", "nothing", "except"}
-_CONTENT = {"term", "unknown", "drink"}
-_LIKINGS = {"liking", "like"}
-
-
-class Gap(Enum):
-    """What stands before a clause."""
-
-    WORD = auto()  # no punctuation, but a word that begins a statement
-    COMMA = auto()
-    SEMICOLON = auto()  # in a list that has no commas
-    COLON = auto()  # or a dash, or a question mark
-    OPEN = auto()  # a bracket
-    CLOSE = auto()
-    LINE = auto()
-    STOP = auto()
+_LIKINGS = ("liking", "like", "tick")
+_IN_LIST = (Gap.COMMA, Gap.SEMICOLON, Gap.WORD)
+_ANSWERING = (Gap.COLON, Gap.DASH, Gap.QUESTION)
+_LONGEST_LIST = 100  # clauses that a remark reaches back over, so that a huge answer takes linear time
 
 
-@dataclass
-class Clause:
-    item: int  # which item of the person's list it is in
-    gap: Gap
-    tokens: list[Token] = field(default_factory=list)
-    refused: bool = False
-    continues: bool = False  # it is refused by a negation in an earlier clause
-    excepted: bool = False  # it is wanted in spite of one: "no alcohol except wine"
+def judge(clauses: Sequence[Clause]) -> None:
+    """Gives each clause of one answer its stance."""
+    heading = Stance.WANTED
+    lead: Clause | None = None  # the clause that began the current list, as "no wine" does in "no wine, beer or gin"
+    outside = lead  # the lead to go back to after a bracket
+    for place, (clause, closed) in enumerate(zip(clauses, _closed_lists(clauses), strict=True)):
+        following = clauses[place + 1] if place + 1 < len(clauses) else None
+        outside = lead if clause.gap is Gap.OPEN else outside
+        lead = outside if clause.gap is Gap.CLOSE else lead
+        clause.stance = own = _own_stance(clause, following)
+        refusing = lead is not None and lead.stance is Stance.REFUSED
+        of_one = clauses[place - 1].gap not in _IN_LIST and not (following and following.gap in _IN_LIST)
+        if own is not Stance.WANTED and _is_remark(clause, following, of_one=of_one):
+            _doubt(clause, reversed(clauses[max(place - _LONGEST_LIST, 0) : place]))
 
-    def first(self, roles: Iterable[str]) -> int | None:
-        return next((at for at, token in enumerate(self.tokens) if token.role in roles), None)
-
-    def has(self, *roles: str) -> bool:
-        return self.first(roles) is not None
-
-    @property
-    def topics(self) -> list[str]:
-        return [topic for token in self.tokens for topic in token.topics]
-
-
-@dataclass
-class _Reach:
-    """A negation that may go on to cover the next clause."""
-
-    negation: Token
-    heading: bool  # as in "Dislikes:", which covers the lines below it
-    remark: bool  # as in "no alcohol", which people drop into a list of hobbies
-    bracketed: bool
-    listing: bool = False  # it has already covered a second item
-
-
-def judge(pieces: Iterable[Clause]) -> list[Clause]:
-    """The clauses of an answer, each marked as refused or not. `pieces` is the answer as cut at its punctuation."""
-    clauses = [clause for piece in pieces for clause in _statements(piece)]
-    closed = _closed_lists(clauses)
-    judged: list[Clause] = []
-    reach: _Reach | None = None
-    for place, clause in enumerate(clauses):
-        at = clause.first(_NEGATIONS)
-        if at is None:
-            clause.refused = clause.continues = reach is not None and _covers(reach, clause, closed[place])
-            if reach and clause.refused:
-                reach.remark &= not _is_pastime(clause)
-                reach.listing = True
-            else:
-                reach = None
-        elif reach and _is_exception(clause):
-            clause.excepted, reach = True, None
+        if following and _is_heading(clause, following, first=place == 0):
+            if not (clause.has(*_LIKINGS, *CONTENT) and _is_understood(clause, strictly=True)):
+                clause.stance = max(own, Stance.UNCLEAR)
+            heading, lead, clause.is_heading = clause.stance, None, True
+        elif clause.roles == ["nothing"]:  # "Allergies: none"
+            heading, lead = Stance.WANTED, None
+        elif refusing and _is_exception(clause):
+            clause.stance, clause.excepted, lead = Stance.WANTED, True, None
+        elif own is Stance.REFUSED or (own is Stance.UNCLEAR and not clause.is_item):
+            clause.stance, lead = max(own, heading), clause
+        elif own is Stance.WANTED and _is_statement(clause, lead, heading):
+            lead = clause
+        elif clause.roles[0] == "but" and not refusing:  # "most things but wine"
+            clause.stance, lead = Stance.UNCLEAR, clause
+        elif lead and _covers(lead, clause, closed=closed, alone=not following and clauses[place - 1] is lead):
+            clause.stance, clause.continues = max(own, lead.stance), lead.stance is not Stance.WANTED
         else:
-            heading = place + 1 < len(clauses) and clauses[place + 1].gap is Gap.COLON
-            reach = _negate(clause, at, judged, heading)
-        judged.append(clause)
-    return judged
+            clause.stance, lead = max(own, heading), None
 
 
-def _statements(piece: Clause) -> Iterator[Clause]:
-    """Cuts where a new statement begins with no comma: "hate golf and love tennis"."""
-    clause = Clause(piece.item, piece.gap)
-    negated = named = False  # whether the clause has a negation, and a topic after it
-    tokens = _with_praise_resolved(_without_portuguese_no(piece.tokens))
-    for at, token in enumerate(tokens):
-        following = tokens[at + 1].role if at + 1 < len(tokens) else ""
-        begins = (
-            token.role == "but"
-            or (token.role == "except" and negated)
-            or (token.role == "and" and following in {*_NEGATIONS, *_LIKINGS, "subject"})
-            or (token.role == "liking" and named and tokens[at - 1].role != "or" and following in _CONTENT)
-        )
-        if begins and clause.tokens:
-            yield clause
-            clause, negated, named = Clause(piece.item, Gap.WORD), False, False
-        clause.tokens.append(token)
-        negated |= token.role in _NEGATIONS
-        named |= negated and bool(token.topics)
-    if clause.tokens:
-        yield clause
+def wants_no_gift(clause: Clause) -> bool:
+    """As in "I do not want a gift", but not in "no gag gifts" or "Gifts that I do not want:"."""
+    after = clause.roles[clause.first(NEGATIONS) :] if clause.has(*NEGATIONS) else []
+    return clause.has("opt_out") or ("gift" in after and not clause.has(*CONTENT, "quality", "except", "drink"))
 
 
-def _without_portuguese_no(tokens: list[Token]) -> list[Token]:
-    """In "corrida no parque", the word means "in the"."""
-    languages = [token.meaning.languages for token in tokens if token.role in ("term", "liking")]
-    if not any("pt" in some and "en" not in some for some in languages) or any(some == {"en"} for some in languages):
-        return tokens
-    return [token for at, token in enumerate(tokens) if token.keys != ("no",) or at in (0, len(tokens) - 1)]
+def _own_stance(clause: Clause, following: Clause | None) -> Stance:
+    if (at := clause.first(NEGATIONS)) is not None:
+        start = Clause(clause.item, clause.gap, clause.tokens[:at])
+        return Stance.UNCLEAR if start.topics and start.has(*_LIKINGS) else Stance.REFUSED
+    if following and following.gap is Gap.QUESTION and clause.topics and following.topics:  # "Wine? I prefer tea"
+        return Stance.UNCLEAR
+    if clause.gap in (Gap.COLON, Gap.QUESTION) and not clause.has(*_LIKINGS, *CONTENT, "quality"):  # "Golf? Please."
+        return Stance.UNCLEAR
+    return Stance.WANTED if _is_understood(clause) else Stance.UNCLEAR
 
 
-def _with_praise_resolved(tokens: list[Token]) -> list[Token]:
-    """There is a liking in "tea is fine", and none in "fine wine"."""
-    resolved = list(tokens)
-    for at, token in enumerate(tokens):
-        if token.role == "praise":
-            describes = any(following.role in _CONTENT for following in tokens[at + 1 : at + 2])
-            resolved[at] = Token(token.keys, Meaning("plain" if describes else "liking"))
-    return resolved
+def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
+    """Whether each word is known to be harmless where it stands."""
+    roles = [role for role in clause.roles if role not in ("plain", "quality")]
+    liked = clause.has(*_LIKINGS)
+    for at, role in enumerate(roles):
+        before, after = roles[:at], roles[at + 1 :]
+        if role in ("doubt", "opt_out") or (role == "is" and not liked) or (role == "but" and not (liked or after)):
+            return False
+        if role == "have" and not (clause.names_pet or after[:1] == ["liking"]):
+            return False  # "I have two dogs" is a wish, and "I have ten mugs" is not
+        if role == "with" and not (liked or {*before} & {*CONTENT}) and "term" in after:  # "through with golf"
+            return False
+        if role == "person" and ("with" not in before or {*after} & {*_LIKINGS, "is"}):  # "my wife loves golf"
+            return False
+        if role == "unknown" and (strictly or not _is_name(before, after, liked or clause.is_pastime)):
+            return False
+    return roles.count("unknown") <= 2
+
+
+def _is_name(before: list[str], after: list[str], trusted: bool) -> bool:
+    """Whether an unknown word stands where it can only name something: "hiking in Snowdonia", "I love Assam tea"."""
+    previous = next((role for role in reversed(before) if role not in ("unknown", "thing")), "")
+    ends = not after or after[0] in (*CONTENT, "and", "or")
+    return trusted and ends and previous in ("liking", "like", "in", "with", "and", "or", "too")
+
+
+def _is_statement(clause: Clause, lead: Clause | None, heading: Stance) -> bool:
+    """Whether it says by itself that it is a wish, whatever came before it."""
+    if clause.roles[0] == "or" or (clause.roles[0] == "like" and lead and any(t.meaning.things for t in lead.tokens)):
+        return False  # "no sports, like golf"
+    return clause.has(*_LIKINGS) or (clause.has("subject") and heading is Stance.WANTED and not clause.has("too"))
+
+
+def _is_heading(clause: Clause, following: Clause, *, first: bool) -> bool:
+    if clause.gap in _ANSWERING and following.gap is not Gap.COLON:  # an answer, as in "Golf - no - chess"
+        return False
+    if following.gap is Gap.COLON or clause.names_nothing:
+        on_own_line = clause.gap is following.gap is Gap.LINE and not clause.has("thing", "term")
+        return following.gap in _ANSWERING or on_own_line or (first and _is_bare_negation(clause))
+    return False
+
+
+def _is_bare_negation(clause: Clause) -> bool:
+    return clause.has(*NEGATIONS) and not clause.has(*CONTENT, "quality", "gift", "nothing")
+
+
+def _is_exception(clause: Clause) -> bool:
+    """After a negation, "except wine" is one. "Anything but wine" is one only within the negation's own statement."""
+    inline = clause.gap is Gap.WORD or (clause.gap in (Gap.COMMA, Gap.OPEN) and len(clause.tokens[0].keys) == 1)
+    return inline and clause.roles[0] == "except" and {*clause.roles[1:]} <= {"term", "plain", "quality", "and", "or"}
 
 
 def _closed_lists(clauses: Sequence[Clause]) -> list[bool]:
     """For each clause, whether the plain list that it is in goes on to an "or", or to a thing such as socks."""
     closed, ahead = [], False
     for clause in reversed(clauses):
-        ahead = ahead or clause.has("or") or _is_no_hobby(clause)
-        ahead &= not clause.has(*_NEGATIONS, "liking", "but")
+        ahead = (ahead or clause.has("or") or clause.is_no_hobby) and not clause.has(*NEGATIONS, "liking", "but")
         closed.append(ahead)
-        ahead &= clause.gap in (Gap.COMMA, Gap.SEMICOLON)
+        ahead &= clause.gap in _IN_LIST
     return closed[::-1]
 
 
-def _covers(reach: _Reach, clause: Clause, closed: bool) -> bool:
-    """Whether a negation goes on to a clause that has none of its own."""
-    first = clause.tokens[0]
-    opener = clause.tokens[1] if first.role == "and" and len(clause.tokens) > 1 else first
-    if clause.has("liking", "but") or (opener.role == "like" and not closed):
+def _covers(lead: Clause, clause: Clause, *, closed: bool, alone: bool) -> bool:
+    """Whether a clause goes on with the list that `lead` began."""
+    if clause.has("but"):
         return False
-    if opener.role == "subject" and opener.meaning.languages & reach.negation.meaning.languages:
-        return False
-    if first.role == "or" or clause.has("too"):
+    if clause.roles[0] in ("and", "or") or clause.has("too"):
         return True
-    if clause.gap is Gap.STOP or (clause.gap is Gap.CLOSE and reach.bracketed):
-        return False
-    if reach.heading:
+    if clause.gap in (Gap.STOP, Gap.LINE):
+        return (clause.is_no_hobby or lead.includes(clause)) and lead.stance is not Stance.WANTED
+    if lead.stance is not Stance.REFUSED or closed:
         return True
-    if clause.gap is Gap.LINE:
-        return _is_no_hobby(clause)
-    if clause.gap is Gap.SEMICOLON and reach.negation.role == "no" and not (closed or reach.listing):
+    if lead.refuses_subject or (clause.gap is Gap.SEMICOLON and lead.roles[0] == "no" and alone):  # "no coffee; tea"
         return False
-    return closed or not (reach.remark and _is_pastime(clause))
+    # People drop "no alcohol" or "allergic to cats" into a list of hobbies.
+    aside = (lead.is_diet or lead.has("verdict")) and not lead.has("hate", "except", *_LIKINGS)
+    return not (aside and clause.is_pastime)
 
 
-def _is_exception(clause: Clause) -> bool:
-    """After a negation, "except wine" is one. "Anything but wine" is one only within the negation's own statement."""
-    first = clause.tokens[0]
-    if clause.gap is Gap.WORD:
-        return first.role == "except"
-    return first.role == "except" and clause.gap in (Gap.COMMA, Gap.OPEN) and first.keys[-1] not in ("but", "bar")
-
-
-def _negate(clause: Clause, at: int, judged: list[Clause], before_colon: bool) -> _Reach | None:
-    """Refuses what the negation at `at` is about. Any wanted start of the clause moves to `judged`."""
-    negation = clause.tokens[at]
-    before, after = (Clause(clause.item, clause.gap, part) for part in (clause.tokens[:at], clause.tokens[at + 1 :]))
-    clause.refused = True
-    if _looks_back(negation, before, after):
-        if before.topics and before.has(*_LIKINGS):  # "love dogs with a cat allergy"
-            _keep_start(clause, max(place for place, token in enumerate(before.tokens) if token.topics), judged)
-        elif before.has("and", "or"):  # "wine, beer and gin are not for me"
-            _refuse_list_before(clause, judged)
-        return None
-    if before.topics:
-        _keep_start(clause, at, judged)
-    bare = not after.has(*_CONTENT) and not before.has(*_CONTENT)
-    if bare and not before_colon:
-        if negation.role == "nothing":
-            return None
-        if judged and clause.gap is not Gap.LINE and (clause.gap is not Gap.STOP or len(clause.tokens) > 1):
-            judged[-1].refused = True  # "Golf? No thanks"
-            return None
-    emphatic = negation.role in ("hate", "except") or after.has(*_LIKINGS)
-    of_diet = after.has("drink") or (bool(after.topics) and all(map(_is_diet, after.topics)))
-    return _Reach(
-        negation,
-        heading=bare and (before_colon or negation.role != "no"),
-        remark=(of_diet or negation.role == "verdict") and not emphatic,
-        bracketed=clause.gap is Gap.OPEN,
-    )
-
-
-def _looks_back(negation: Token, before: Clause, after: Clause) -> bool:
-    """Whether the negation is about what came before it, as in "кофе не пью" or "golf is not my thing"."""
-    if not before.topics:
-        return negation.role != "except" and before.has("unknown") and not after.has(*_CONTENT)
-    own = Clause(after.item, after.gap, after.tokens[: after.first(("and", "or"))])
-    if own.topics or negation.role in ("except", "nothing"):
+def _is_remark(clause: Clause, following: Clause | None, *, of_one: bool) -> bool:
+    """Whether a clause that is no wish may be about what came before it, as in "Wine. Never again."."""
+    if clause.refers_back:
+        return True
+    if not clause.names_nothing:
+        explains = clause.stance is Stance.UNCLEAR and clause.gap in (*_ANSWERING, Gap.OPEN)
+        return explains or (clause.begins_with_topic and not clause.is_item and clause.gap is Gap.COMMA)
+    if clause.gap in _ANSWERING:
+        return True
+    label = (Gap.COLON, Gap.DASH, Gap.LINE) if clause.has("hate") else (Gap.COLON,)
+    if following and following.has(*CONTENT) and following.gap in label:
         return False
-    if negation.role == "no":
-        return not own.has(*_CONTENT)
-    return negation.role == "verdict" or not (before.has(*_LIKINGS) and own.has(*_CONTENT))
+    if of_one and clause.gap is Gap.COMMA and clause.has("unknown") and not clause.has("and"):
+        return True  # "Horses, terrifying" is no list
+    return not (clause.refuses_object or (clause.is_item and clause.gap in (*_IN_LIST, Gap.LINE, Gap.CLOSE)))
 
 
-def _keep_start(clause: Clause, end: int, judged: list[Clause]) -> None:
-    start = Clause(clause.item, clause.gap, clause.tokens[:end])
-    # In "no wine, beer not even cider", the start still belongs to the list before it.
-    start.refused = bool(judged) and judged[-1].refused and clause.gap is Gap.COMMA and not start.has(*_LIKINGS, "but")
-    start.refused &= all(map(_is_diet, start.topics))
-    judged.append(start)
-    clause.tokens = clause.tokens[end:]
-
-
-def _refuse_list_before(clause: Clause, judged: list[Clause]) -> None:
-    later = clause
-    for earlier in reversed(judged):
-        if later.gap is not Gap.COMMA or earlier.refused or earlier.has(*_LIKINGS):
+def _doubt(remark: Clause, earlier: Iterable[Clause]) -> None:
+    """Takes back the wishes that a remark may be about: the last one, and the rest of its list."""
+    # In "chess, wine and beer are not for me", the remark ends a list, which goes back only as far as things like it.
+    ends_list = remark.gap is Gap.COMMA and not (remark.names_nothing or remark.refers_back)
+    for clause in _last_list(earlier):
+        if ends_list and (clause.has(*_LIKINGS) or (clause.is_pastime and not remark.is_pastime)):
             return
-        if _is_pastime(earlier) and not _is_pastime(clause):
+        clause.stance = Stance.UNCLEAR
+        if remark.gap is Gap.OPEN or clause.has(*_LIKINGS):
             return
-        earlier.refused = later.continues = True
-        later = earlier
 
 
-def _is_diet(topic: str) -> bool:
-    return bool(REFUSALS.get(topic, {}).get("diet"))
-
-
-def _is_no_hobby(clause: Clause) -> bool:
-    """Whether it names something that people list to refuse it, as they do socks or alcohol."""
-    things = (thing for token in clause.tokens for thing in token.meaning.things)
-    return any(thing == "alcohol" or not (_is_diet(thing) or REFUSALS[thing].get("loose")) for thing in things)
-
-
-def _is_pastime(clause: Clause) -> bool:
-    """Whether it names something to do, as against something that one may be given or be allergic to."""
-    return any(
-        not _is_diet(interest) and interest not in ("cats", "dogs", "horses", "self-care")
-        for token in clause.tokens
-        if not any(map(_is_diet, token.meaning.things))
-        for interest in token.meaning.interests
-    )
+def _last_list(earlier: Iterable[Clause]) -> Iterator[Clause]:
+    found = False
+    for clause in earlier:
+        if clause.stance is Stance.REFUSED or (found and clause.has("tick")):
+            return
+        if clause.topics:
+            found = True
+            yield clause
+        if found and clause.gap not in (*_IN_LIST, Gap.CLOSE):
+            return

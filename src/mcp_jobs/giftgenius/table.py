@@ -1,7 +1,7 @@
 """Finds the table in a CSV file or a workbook: its separator, its header, and which column is which.
 
-A survey's question counts as a header, as in "What is your Full name?". Other columns are ignored. In a workbook, the
-table is on the one visible sheet that has such a header.
+A survey's question counts as a header, as in "What is your Full name?". In a workbook, the table is on the one visible
+sheet that has such a header.
 """
 
 import csv
@@ -67,7 +67,11 @@ class Layout:
         return found
 
     def is_header(self, cells: Sequence[str]) -> bool:
-        return self.columns_in(cells).keys() >= set(self.required)
+        return not self.missing_from(self.columns_in(cells))
+
+    def missing_from(self, columns: Mapping[str, list[int]]) -> list[str]:
+        """The required columns that were not found, as an error names them."""
+        return [f"{column} column" for column in self.required if column not in columns]
 
 
 def _subject_of(question: str) -> str:
@@ -134,19 +138,19 @@ def _find_header(lines: list[str], layout: Layout) -> tuple[str, int, list[str]]
         try:
             for number, cells in enumerate(islice(_reader(lines, separator), HEADER_WITHIN), 1):
                 columns = layout.columns_in(cells)
-                found = [column for column in layout.required if column in columns]
+                missing = layout.missing_from(columns)
                 # Short of a whole header, the closest and widest row makes the most useful error.
-                candidates.append(((len(found), len(columns), len(cells), -number), separator, number, cells, found))
-                if len(found) == len(layout.required):
+                candidates.append(((-len(missing), len(columns), len(cells), -number), separator, number, cells))
+                if not missing:
                     break
         except csv.Error:
             continue  # a wrong separator can make the whole file one oversized cell
     if not candidates:
         raise JobError("unreadable_file", "The file is not a table.", _SAVE_AGAIN)
-    _, separator, number, cells, found = max(candidates)
-    if missing := [column for column in layout.required if column not in found]:
+    _, separator, number, cells = max(candidates)
+    if missing := layout.missing_from(layout.columns_in(cells)):
         seen = ", ".join(map(quoted, cells[:12]))
-        message = f"The file has no {' column and no '.join(missing)} column. Row {number} has {seen}."
+        message = f"The file has no {' and no '.join(missing)}. Row {number} has {seen}."
         raise JobError("missing_column", message, layout.hint)
     return separator, number, cells
 

@@ -14,12 +14,15 @@ pytestmark = pytest.mark.slow
 
 TOOL = "start_bulk_gift_analysis"
 UNFINISHED = ("pending", "running")
+LATER_FIELDS = ("budget", "currency", "columns", "declined", "review")
 MARKUP = "<img src=x onerror=alert(1)>"
 AWKWARD = f'''Name,Department,Interests,Budget
 {MARKUP},{MARKUP},chess,
 "=1+1;@SUM(A1) ""Zé""",Sales,"кофе, yoga",
 Penny Less,Sales,golf,0.01
 ,Sales,tennis,
+Vague,Sales,{MARKUP} wine,
+Modest,Sales,I do not want a gift,
 '''
 LONG_NAME = "Maria Esperanza de los Ángeles Fernández-Villaverde"
 STAFF = f"""Name,Department,Interests,Budget
@@ -30,6 +33,13 @@ Lucia Novak,Sales,Italian cuisine,
 John Smith,,carrom,
 {LONG_NAME},Research and Development of the Southern Region,table tennis,
 """
+SURVEY = """Discord Nick Name,Description,Team,Unwanted,Shoe size
+Anna Sales,interior design,Legal,,38
+Amina,Chess. Alcohol is against my religion,Sales,,39
+Joël,I do not want a gift,Design,,44
+Inès,What I don't want: wine,Design,"blankets, gift cards",37
+"""
+COLUMNS = {"name_column": "Discord Nick Name", "interests_column": "Description"}
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +136,28 @@ async def test_the_search_ignores_accents_apostrophes_and_the_order_of_names(cha
     await expect(chat.view.locator(".people h2")).to_have_text(["Łukasz Wójcik", "Søren Holm"])
 
 
+async def test_a_search_for_a_department_also_finds_names_and_interests(chat):
+    await chat.start(TOOL, csv=SURVEY, **COLUMNS)
+    for query, names in {"sales": ["Anna Sales", "Amina"], "design": ["Anna Sales", "Joël", "Inès"]}.items():
+        await chat.view.get_by_role("searchbox").fill(query)
+        await expect(chat.view.locator(".people h2")).to_have_text(names)
+
+
+async def test_refusals_unclear_answers_and_the_columns_read_are_shown(chat):
+    await chat.start(TOOL, csv=SURVEY, **COLUMNS)
+    await chat.shows("“Description” as interests", "“Unwanted” as dislikes", "Columns ignored: “Shoe size”")
+    _, amina, joel, ines = [chat.view.locator(".people > li").nth(at) for at in range(4)]
+    await expect(amina.locator(".review")).to_have_text("Needs a look: Chess. Alcohol is against my religion")
+    await expect(joel).to_contain_text("Wants no gift.")
+    await expect(ines.locator(".gift")).to_have_text(
+        ["Dimmable desk lamp", "Slim power bank", "Dried fruit and nut box"]
+    )
+    await expect(chat.view.locator(".totals b")).to_have_text(["4", "50.00 USD", "139.00 USD", "1"])
+    await chat.check_looks("gifts-survey")
+    await chat.view.get_by_role("checkbox", name="Show only these").check()
+    await expect(chat.view.locator(".people h2")).to_have_text(["Amina"])
+
+
 async def test_the_budget_the_currency_and_what_the_total_counts_are_stated(chat):
     await chat.start(TOOL, csv=STAFF, budget="20,00")
     await chat.shows("first choice", "1 person has their own budget", "Own budget: 30.00 USD")
@@ -139,7 +171,7 @@ async def test_a_stored_result_that_states_no_budget_is_still_shown(chat):
     def as_first_released(fields):
         if "pages" in fields:
             fields["text"] = json.dumps(json.loads(fields["text"], object_hook=as_first_released))
-        return {name: value for name, value in fields.items() if name not in ("budget", "currency")}
+        return {name: value for name, value in fields.items() if name not in LATER_FIELDS}
 
     chat.tamper = lambda name, answer: json.loads(json.dumps(answer), object_hook=as_first_released)
     await chat.start(TOOL, csv="Name,Interests\nAda,chess\n")

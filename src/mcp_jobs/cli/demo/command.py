@@ -1,12 +1,15 @@
 """`mcp-jobs demo`: runs GiftGenius on a file, and shows the gifts."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from mcp_jobs import JobError
 from mcp_jobs.model.wire import Json
+
+if TYPE_CHECKING:
+    from mcp_jobs.giftgenius.table import Layout
 
 SAMPLE_EMPLOYEES = 2000
 
@@ -21,6 +24,9 @@ def demo(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")] = False,
     crash: Annotated[bool, typer.Option("--crash", help="Kill the server in mid-job, and see the job go on.")] = False,
     web: Annotated[bool, typer.Option("--web", help="Open the job's widget in a browser instead.")] = False,
+    name_column: Annotated[str, typer.Option(metavar="HEADER", help="The column that has the names.")] = "",
+    interests_column: Annotated[str, typer.Option(metavar="HEADER", help="The column that has the interests.")] = "",
+    dislikes_column: Annotated[str, typer.Option(metavar="HEADER", help="A column of unwanted things.")] = "",
 ) -> None:
     """Find gifts for a table of employees, as a job on a real MCP server."""
     # Imported here, so that the other commands start without them.
@@ -28,14 +34,17 @@ def demo(
 
     from mcp_jobs.cli.demo import screen
     from mcp_jobs.cli.demo.run import run_job
+    from mcp_jobs.giftgenius.columns import employee_layout
     from mcp_jobs.giftgenius.report import to_csv
 
     if web and (out or as_json or crash):
         raise typer.BadParameter("It does not go with --out, --json or --crash.", param_hint="--web")
     try:
-        arguments = {"csv": _employees(file), "budget": _amount(budget)}
+        layout = employee_layout(name_column, interests_column, dislikes_column)
+        named = {"name_column": name_column, "interests_column": interests_column, "dislikes_column": dislikes_column}
+        arguments = {"csv": _employees(file, layout), "budget": _amount(budget), **named}
         if web:
-            _open_in_browser(arguments)
+            _open_in_browser(arguments, layout)
             return
         if out:
             _check_output(out, file)
@@ -53,26 +62,24 @@ def demo(
         raise typer.Exit(1) from None
 
 
-def _open_in_browser(arguments: Json) -> None:
+def _open_in_browser(arguments: Json, layout: "Layout") -> None:
     from mcp_jobs.cli.preview.command import run_preview
     from mcp_jobs.cli.preview.forms import Presets, Upload
-    from mcp_jobs.giftgenius.roster import EMPLOYEES
     from mcp_jobs.giftgenius.table import as_csv
 
     words = "Your own table, as CSV or .xlsx. It takes the place of the text above."
-    upload = Upload("csv", lambda data: as_csv(data, EMPLOYEES), ".csv,.tsv,.txt,.xlsx", words)
+    upload = Upload("csv", lambda data: as_csv(data, layout), ".csv,.tsv,.txt,.xlsx", words)
     run_preview("mcp_jobs.giftgenius.app:server", Presets(arguments, {"file": upload}))
 
 
-def _employees(file: Path | None) -> str:
-    from mcp_jobs.giftgenius.roster import EMPLOYEES
+def _employees(file: Path | None, layout: "Layout") -> str:
     from mcp_jobs.giftgenius.sample import sample_employees
     from mcp_jobs.giftgenius.table import as_csv
 
     if file is None:
         return sample_employees(SAMPLE_EMPLOYEES)
     try:
-        return as_csv(file.read_bytes(), EMPLOYEES)
+        return as_csv(file.read_bytes(), layout)
     except OSError as error:
         raise JobError("unreadable_file", f"{file} cannot be read: {error.strerror}.", "Check the path.") from None
 

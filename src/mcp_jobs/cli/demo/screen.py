@@ -15,6 +15,7 @@ from mcp_jobs.model import events
 
 SHOWN_EMPLOYEES = 10
 SHOWN_SKIPPED = 10
+SHOWN_UNCLEAR = 10
 
 _stderr = Console(stderr=True)
 
@@ -84,7 +85,7 @@ def show_report(report: GiftReport, *, suggest_out: bool) -> None:
         rows = [
             [Text(gift.name), Text(f"{gift.price:,.2f}"), Text(", ".join(gift.matched)) or Text("general", "dim")]
             for gift in person.gifts
-        ] or [[Text("Nothing within budget", "yellow")]]
+        ] or [[Text("Wants no gift" if person.declined else "Nothing within budget", "yellow")]]
         for label, row in zip(who, rows, strict=False):
             table.add_row(label, *row)
 
@@ -95,4 +96,8 @@ def show_report(report: GiftReport, *, suggest_out: bool) -> None:
         console.print(Text(rest + (" For all of them, add --out gifts.csv or --json." if suggest_out else ""), "dim"))
     for skipped in report.skipped[:SHOWN_SKIPPED]:
         console.print(Text(f"Skipped row {skipped.row}. {skipped.reason}", "yellow"), soft_wrap=True)
+    for person in [person for person in report.employees if person.review][:SHOWN_UNCLEAR]:
+        console.print(Text(f"{person.name} needs a look: {person.review}", "yellow"), soft_wrap=True)
+    if report.columns:
+        console.print(Text(report.columns.about_used(), "dim"), soft_wrap=True)
     console.print(Text(report.summary(), "bold green"), soft_wrap=True)

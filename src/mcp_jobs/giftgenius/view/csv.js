@@ -8,13 +8,19 @@ const HEADER = [
   ...[1, 2, 3].flatMap((n) => PARTS.map((part) => `Gift ${n}${part}`)),
 ];
 
+/** @param {import("./report.js").Person} person */
+export const whyNoGift = ({ gifts, declined }) =>
+  gifts.length ? "" : declined ? "Wants no gift." : "No gift fits the budget.";
+
 /** @param {import("./report.js").Report} report */
 export function toCsv({ employees, skipped, currency }) {
   /** @param {string[]} cells @param {string[]} last */
   const line = (cells, last) => `${[...HEADER.map((_, at) => cells[at] ?? ""), ...last].map(cell).join(",")}\r\n`;
-  const people = employees.map(({ name, department, interests, budget, gifts }) => {
+  const people = employees.map((person) => {
+    const { name, department, interests, budget, gifts, review } = person;
     const choices = gifts.flatMap((gift) => [gift.name, gift.id, gift.price.toFixed(2), gift.matched.join(", ")]);
-    const last = [gifts.length ? "" : "No gift fits the budget.", budget?.toFixed(2) ?? "", currency ?? ""];
+    const note = [whyNoGift(person), review && `Needs a look: ${review}`].filter(Boolean).join(" ");
+    const last = [note, budget?.toFixed(2) ?? "", currency ?? ""];
     return line([name, department, interests.join(", "), ...choices], last);
   });
   const notes = skipped.map(({ row, reason }) => line([], [`Row ${row} was skipped. ${reason}`, "", ""]));

@@ -1,18 +1,22 @@
 // The finished gift list: totals, a search and a filter over everyone's cards, the skipped rows and the download.
 import { h } from "mcp-jobs";
-import { toCsv } from "./csv.js";
+import { toCsv, whyNoGift } from "./csv.js";
 import { searchOf } from "./search.js";
 
 /**
  * @typedef {{id: string, name: string, price: number, matched: string[]}} Gift
- * @typedef {{name: string, department: string, interests: string[], budget?: number, gifts: Gift[]}} Person
+ * @typedef {{name: string, department: string, interests: string[], budget?: number, gifts: Gift[],
+ *   declined?: boolean, review?: string}} Person
+ * @typedef {{used: Record<string, string[]>, ignored: string[]}} Columns
  * @typedef {{row: number, reason: string}} Skipped
- * @typedef {{employees: Person[], skipped: Skipped[], totalCost: number, budget?: number, currency?: string}} Report
+ * @typedef {{employees: Person[], skipped: Skipped[], totalCost: number, budget?: number, currency?: string,
+ *   columns?: Columns}} Report
  */
 
-// Only one page of cards exists at a time, so 20,000 people are as quick as 20.
+// Only one page of cards exists at a time, so 50,000 people are as quick as 20.
 const PAGE = 6;
 const MAX_SKIPPED_SHOWN = 200;
+const MAX_IGNORED_SHOWN = 20;
 
 const CENTS = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
@@ -24,16 +28,18 @@ export const count = (number, one, many) => `${number.toLocaleString("en")} ${nu
 
 /** @param {Report} report @param {import("mcp-jobs").Follower} job */
 export function showReport(report, job) {
-  const { employees, skipped, totalCost, budget, currency } = report;
+  const { employees, skipped, totalCost, budget, currency, columns } = report;
   /** @param {string} label @param {string} value */
   const total = (label, value) => h("p", {}, h("span", { class: "muted" }, label), h("b", {}, value));
-  const without = employees.filter(({ gifts }) => !gifts.length).length;
+  const declining = employees.filter(({ declined }) => declined).length;
+  const without = employees.filter(({ gifts }) => !gifts.length).length - declining;
   const totals = h(
     "div",
     { class: "totals" },
     total("People", employees.length.toLocaleString("en")),
     budget != null && total("Budget for a gift", money(budget, report)),
     total("Total cost", money(totalCost, report)),
+    declining > 0 && total("Want no gift", declining.toLocaleString("en")),
     without > 0 && total("Without a gift", without.toLocaleString("en")),
   );
   const own = employees.filter((person) => person.budget !== budget).length;
@@ -52,12 +58,24 @@ export function showReport(report, job) {
     const { isError } = await request.catch(() => ({ isError: true }));
     problem.textContent = isError ? "The file was not downloaded." : "";
   }
-  const { search, filter, cards, pager } = directory(report);
+  const { search, filter, unclear, cards, pager } = directory(report);
   const button =
     job.host.capabilities.downloadFile && h("button", { class: "download", onclick: download }, "Download CSV");
   const tools = h("div", { class: "actions" }, search, filter, button);
   const leftOut = skipped.length > 0 && showSkipped(skipped);
-  return h("div", { class: "stack" }, totals, terms, leftOut, tools, problem, cards, pager);
+  return h(
+    "div",
+    { class: "stack" },
+    totals,
+    terms,
+    columns && showColumns(columns),
+    leftOut,
+    unclear,
+    tools,
+    problem,
+    cards,
+    pager,
+  );
 }
 
 /** @param {Report} report */
@@ -75,6 +93,7 @@ function directory(report) {
     h("option", {}, "All departments"),
     departments.map(([name, size]) => h("option", {}, `${name || "No department"} (${size.toLocaleString("en")})`)),
   );
+  const onlyUnclear = h("input", { type: "checkbox", onchange: find });
   const cards = h("ul", { class: "people", "aria-label": "People" });
   const range = h("p", { class: "muted", role: "status" });
   const previous = h("button", { onclick: () => turnTo(first - PAGE) }, "Previous");
@@ -82,7 +101,11 @@ function directory(report) {
 
   const chosen = () => departments[filter.selectedIndex - 1]?.[0];
   function find() {
-    found = matching(search.value).filter((person) => chosen() === undefined || person.department === chosen());
+    const department = chosen();
+    found = matching(search.value).filter(
+      (person) =>
+        (department === undefined || person.department === department) && (person.review || !onlyUnclear.checked),
+    );
     turnTo(0);
   }
   /** @param {number} start */
@@ -91,16 +114,35 @@ function directory(report) {
     first = start;
     const shown = found.slice(first, first + PAGE);
     cards.replaceChildren(...shown.map((person) => showPerson(person, report)));
-    const span = `${first + 1}–${first + shown.length} of ${found.length.toLocaleString("en")}`;
+    const span = `${(first + 1).toLocaleString("en")}–${(first + shown.length).toLocaleString("en")} of ${found.length.toLocaleString("en")}`;
     const where = chosen() === undefined ? "" : " in this department";
-    range.textContent = shown.length ? span : `Nobody matches that search${where}.`;
+    const who = onlyUnclear.checked ? "Nobody who needs a look" : "Nobody";
+    range.textContent = shown.length ? span : `${who} matches that search${where}.`;
     previous.hidden = next.hidden = found.length <= PAGE;
     previous.ariaDisabled = first === 0 ? "true" : null;
     next.ariaDisabled = first + PAGE >= found.length ? "true" : null;
   }
   turnTo(0);
   const pager = h("div", { class: "actions pager" }, range, previous, next);
-  return { search, filter: departments.length > 1 && filter, cards, pager };
+  const unclear = showUnclear(people.filter(({ review }) => review).length, onlyUnclear);
+  return { search, filter: departments.length > 1 && filter, unclear, cards, pager };
+}
+
+/** @param {number} number @param {HTMLElement} checkbox */
+function showUnclear(number, checkbox) {
+  const says = `${count(number, "answer needs", "answers need")} a look. What was not understood did not count as a wish.`;
+  const only = h("label", {}, checkbox, "Show only these");
+  return number > 0 && h("div", { class: "notice warning unclear" }, h("p", {}, says), only);
+}
+
+/** @param {Columns} columns */
+function showColumns({ used, ignored }) {
+  /** @param {string[]} headers */
+  const list = (headers) => headers.map((header) => `“${header}”`).join(", ");
+  const read = Object.entries(used).map(([column, headers]) => `${list(headers)} as ${column}`);
+  const rest = ignored.length - MAX_IGNORED_SHOWN;
+  const left = ` Columns ignored: ${list(ignored.slice(0, MAX_IGNORED_SHOWN))}${rest > 0 ? ` and ${rest} more` : ""}.`;
+  return h("p", { class: "muted terms" }, `Columns read: ${read.join("; ")}.`, ignored.length > 0 && h("b", {}, left));
 }
 
 /** Each department with its size, by name, and last those who have none. @param {Person[]} people */
@@ -113,7 +155,8 @@ function departmentsOf(people) {
 }
 
 /** @param {Person} person @param {Report} report */
-function showPerson({ name, department, interests, budget, gifts }, report) {
+function showPerson(person, report) {
+  const { name, department, interests, budget, gifts, declined, review } = person;
   /** @param {Gift} gift */
   const showGift = (gift) =>
     h(
@@ -126,9 +169,13 @@ function showPerson({ name, department, interests, budget, gifts }, report) {
     "li",
     {},
     h("div", { class: "who" }, h("h2", {}, name), h("span", { class: "muted" }, department)),
-    h("p", { class: "muted" }, interests.join(" · ") || "No interests given"),
+    review
+      ? h("p", { class: "notice warning review" }, h("b", {}, "Needs a look: "), h("q", {}, review))
+      : h("p", { class: "muted" }, interests.join(" · ") || "No interests given"),
     budget != null && budget !== report.budget && h("p", { class: "muted" }, `Own budget: ${money(budget, report)}`),
-    gifts.length ? h("ol", {}, gifts.map(showGift)) : h("p", { class: "problem" }, "No gift fits the budget."),
+    gifts.length
+      ? h("ol", {}, gifts.map(showGift))
+      : h("p", { class: declined ? "declined" : "problem" }, whyNoGift(person)),
   );
 }
 

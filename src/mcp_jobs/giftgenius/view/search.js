@@ -12,18 +12,26 @@ function wordsOf(text) {
 
 /** @param {import("./report.js").Person[]} people */
 export function searchOf(people) {
-  const departments = people.map(({ department }) => wordsOf(department).join(" "));
-  const texts = people.map(({ name, department, interests, gifts }) => {
-    const parts = [name, name.replace(APOSTROPHES, " "), department, ...interests, ...gifts.map((gift) => gift.name)];
-    return ` ${wordsOf(parts.join(" ")).join(" ")}`;
-  });
+  /** Made at the first search, as it takes a moment for a large company. @type {string[] | undefined} */
+  let texts;
   /** @param {string} query */
   return (query) => {
     const words = wordsOf(query);
-    const whole = words.join(" ");
-    if (whole && departments.includes(whole)) return people.filter((_, at) => departments[at] === whole);
-    // A few letters are inside too many words ("it" in Smith), so they must begin one.
-    const terms = words.map((word) => (/^[a-z]{1,3}$/.test(word) ? ` ${word}` : word));
-    return people.filter((_, at) => terms.every((term) => texts[at].includes(term)));
+    if (!words.length) return people;
+    texts ??= people.map(textOf);
+    const known = texts;
+    // A few letters are inside too many words ("it" in Smith), so they must begin one. Two, such as "IT", must be one
+    // if anyone has that word.
+    const terms = words.map((word) => {
+      if (word.length <= 2 && known.some((text) => text.includes(` ${word} `))) return ` ${word} `;
+      return /^[a-z]{1,3}$/.test(word) ? ` ${word}` : word;
+    });
+    return people.filter((_, at) => terms.every((term) => known[at].includes(term)));
   };
+}
+
+/** @param {import("./report.js").Person} person */
+function textOf({ name, department, interests, gifts }) {
+  const parts = [name, name.replace(APOSTROPHES, " "), department, ...interests, ...gifts.map((gift) => gift.name)];
+  return ` ${wordsOf(parts.join(" ")).join(" ")} `;
 }

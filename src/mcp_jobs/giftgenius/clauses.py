@@ -1,0 +1,194 @@
+"""Cuts an answer into clauses: at its punctuation, and where a new statement begins without any."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum, auto
+
+from mcp_jobs.giftgenius.lexicon import REFUSALS, Token
+
+NEGATIONS = ("no", "not", "hate", "verdict", "nothing", "except", "cross")
+CONTENT = ("term", "thing", "unknown")
+PETS = {"cats", "dogs", "horses"}
+
+# Not in "w/o", "e.g.", "i.e.", a mark such as "0/10", or the "/s" of sarcasm.
+BETWEEN_ITEMS = re.compile(r"([,;|\n\f•·、]|(?<!\b[wW])(?<!\d)/(?!s\b)|(?<!\.[gGeE])[.!]\s)")
+_WITHIN_ITEM = re.compile(r"(:(?!-?[()])|\?|(?<!:)(?<!:-)[()]|\s[-–]\s|—|=|->|→)")
+
+
+class Gap(Enum):
+    """What stands before a clause."""
+
+    WORD = auto()  # no punctuation, but a word that begins a statement
+    COMMA = auto()
+    SEMICOLON = auto()  # in a list that has no commas
+    COLON = auto()
+    DASH = auto()
+    QUESTION = auto()
+    OPEN = auto()  # a bracket
+    CLOSE = auto()
+    LINE = auto()
+    STOP = auto()
+
+
+_GAPS = {",": Gap.COMMA, "/": Gap.COMMA, "、": Gap.COMMA, "(": Gap.OPEN, ")": Gap.CLOSE, ".": Gap.STOP, "!": Gap.STOP}
+_GAPS |= {":": Gap.COLON, "?": Gap.QUESTION} | dict.fromkeys(["-", "–", "—", "=", "->", "→"], Gap.DASH)
+
+
+class Stance(IntEnum):
+    """In order of caution: of two stances that apply to a clause, the greater one holds."""
+
+    WANTED = auto()
+    UNCLEAR = auto()
+    REFUSED = auto()
+
+
+@dataclass
+class Clause:
+    item: int  # which item of the person's list it is in
+    gap: Gap
+    tokens: list[Token]
+    stance: Stance = Stance.UNCLEAR
+    is_heading: bool = False
+    continues: bool = False  # it goes on with a list that is no wish
+    excepted: bool = False  # it is wanted in spite of a negation: "no alcohol except wine"
+    roles: list[str] = field(init=False)
+    topics: list[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.roles = [token.role for token in self.tokens]
+        self.topics = [topic for token in self.tokens for topic in token.topics]
+
+    def first(self, roles: Sequence[str]) -> int | None:
+        return next((at for at, role in enumerate(self.roles) if role in roles), None)
+
+    def has(self, *roles: str) -> bool:
+        return any(role in roles for role in self.roles)
+
+    def includes(self, other: "Clause") -> bool:
+        """Whether it names the whole of which the other names a part, as "sports" is to "golf"."""
+        wholes = (REFUSALS[thing] for token in self.tokens for thing in token.meaning.things)
+        return any(topic in whole.get("interests", ()) for whole in wholes for topic in other.topics)
+
+    @property
+    def is_item(self) -> bool:
+        """Whether it is a few nouns, as an item of a list is, and not a sentence."""
+        if not {*self.roles} <= {*CONTENT, "person", "and", "quality", "too", "plain", "in"}:
+            return False
+        # Beside small words, an unknown word may be a verb: "golf bores me", "pas de golf".
+        if self.has("plain", "in"):
+            return not self.topics and self.roles.count("unknown") <= 1 and ("me",) not in (t.keys for t in self.tokens)
+        return self.roles.count("unknown") <= 2
+
+    @property
+    def names_nothing(self) -> bool:
+        return not (self.topics or self.has("drink") or any(token.meaning.rules_out for token in self.tokens))
+
+    @property
+    def names_pet(self) -> bool:
+        return bool(self.topics) and PETS.issuperset(self.topics)
+
+    @property
+    def begins_with_topic(self) -> bool:
+        first = next((token for token in self.tokens if token.role not in ("and", "quality", "plain")), None)
+        return first is not None and first.role in CONTENT
+
+    @property
+    def refers_back(self) -> bool:
+        """Whether it says "it" or "them" before it names anything itself."""
+        at = self.first(("it", "term"))
+        return at is not None and self.roles[at] == "it"
+
+    @property
+    def refuses_object(self) -> bool:
+        """Whether its negation has an object of its own, as "no umbrellas" has and "no way" has not."""
+        at = self.first(NEGATIONS)
+        return at is not None and _is_object(self.tokens[at + 1 :])
+
+    @property
+    def refuses_subject(self) -> bool:
+        """Whether its negation is about what stands before it, as in "golf is not my thing"."""
+        at = self.first(NEGATIONS)
+        return at is not None and "term" not in self.roles[at:] and bool({*self.roles[:at]} & {*CONTENT})
+
+    @property
+    def is_diet(self) -> bool:
+        return self.has("drink") or (bool(self.topics) and all(map(_is_diet, self.topics)))
+
+    @property
+    def is_no_hobby(self) -> bool:
+        """Whether it names something that people list to refuse it, as they do socks or alcohol."""
+        things = (thing for token in self.tokens for thing in token.meaning.things)
+        return any(thing == "alcohol" or not (_is_diet(thing) or REFUSALS[thing].get("loose")) for thing in things)
+
+    @property
+    def is_pastime(self) -> bool:
+        """Whether it names something to do, as against something that one may be allergic to."""
+        meanings = (token.meaning for token in self.tokens if not any(map(_is_diet, token.meaning.things)))
+        return any(not may_harm(interest) for meaning in meanings for interest in meaning.interests)
+
+
+def may_harm(topic: str) -> bool:
+    """Whether it is alcohol, food, an animal or a scent."""
+    return _is_diet(topic) or topic in PETS or topic == "self-care"
+
+
+def _is_diet(topic: str) -> bool:
+    return bool(REFUSALS.get(topic, {}).get("diet"))
+
+
+def cut(parts: list[str], scan: Callable[[str], list[Token]]) -> list[Clause]:
+    """`parts` has the items of an answer, and between them their separators."""
+    semicolon = Gap.LINE if "," in parts else Gap.SEMICOLON
+    gap: Gap | None = Gap.LINE
+    clauses = []
+    for item, part in enumerate(parts):
+        for place, text in enumerate([part] if item % 2 else _WITHIN_ITEM.split(part)):
+            if item % 2 or place % 2:
+                mark = semicolon if text in ";|" else _GAPS.get(text.strip(), Gap.LINE)
+                # Of several marks in a row the first counts, as with a comma at the end of a line.
+                ends = mark is Gap.STOP and gap not in (Gap.QUESTION, Gap.COLON)
+                gap = mark if gap is None or ends or mark is Gap.COLON else gap
+            elif tokens := scan(text):
+                for statement in _statements(tokens):
+                    clauses.append(Clause(item, gap or Gap.WORD, statement))
+                    gap = None
+    return clauses
+
+
+def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Cuts "hate golf and love tennis" in two, and "wine ❌ tea ✅"."""
+    roles = [token.role for token in tokens] + [""]
+    signs = ("tick", "cross")
+    start, negated, named, refused = 0, False, False, False
+    for at, token in enumerate(tokens):
+        role, previous, following = roles[at], roles[at - 1], roles[at + 1]
+        if roles[0] in signs or roles[-2] in signs:  # each sign stands before its subject, or else after it
+            begins = role in signs and named if roles[0] in signs else previous in signs and role not in signs
+        else:
+            begins = False
+        begins |= (
+            (role == "but" and following != "")
+            or (role == "except" and negated)
+            or (role == "and" and following in (*NEGATIONS, "liking", "like", "subject", "have"))
+            or (role == "liking" and refused and previous != "or" and following in CONTENT)
+            or (
+                role in ("no", "not", "hate", "except", "nothing")
+                and named
+                and previous in CONTENT
+                and roles[-2] != "liking"  # "coffee no tea yes"
+                and _is_object(tokens[at + 1 : at + 5])
+            )
+        )
+        if begins and at > start:
+            yield tokens[start:at]
+            start, negated, named, refused = at, False, False, False
+        negated |= role in NEGATIONS
+        named |= bool(token.topics)
+        refused |= negated and bool(token.topics)
+    yield tokens[start:]
+
+
+def _is_object(tokens: Iterable[Token]) -> bool:
+    first = next((token for token in tokens if token.keys not in (("any",), ("too",), ("more",))), None)
+    return first is not None and first.role in ("term", "thing", "quality")

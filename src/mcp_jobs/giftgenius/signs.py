@@ -1,0 +1,37 @@
+"""Turns emoji and other signs into words that data/grammar.toml knows. A sign that we do not know is a doubt."""
+
+import re
+import unicodedata
+
+_CROSS = re.compile("[🚫❌⛔👎✗✘✖❎🙅🤢🤮🛑]")
+_TICK = re.compile("[✅✔✓☑👍❤♥💕💖💗💙💚💛💜🧡🤍😍🥰]|<3")
+# Smiles, and the blocks of Unicode that picture food, animals, sports, places and tools.
+_HARMLESS = re.compile(
+    r":-?\)|[😀😁😃😄😊😋😎🙂☺🤓🤩🤗🙏🙌👌💪🤘✨⭐🔥☀☕⚽⚾⛳⛷⛸⛺⛰⛵♟✈✍✏♀♂📷📸📺💻🔭🔧🔨🕹🕯💃🕺📖📚°®™"
+    r"\U0001f300-\U0001f43f\U0001f680-\U0001f6a4\U0001f6b2-\U0001f6b6\U0001f938-\U0001f9af\U0001f9c0-\U0001f9ff"
+    r"\U0001f1e6-\U0001f1ff\U0001fa80-\U0001fadf]"
+)
+# A frown, sarcasm, a low mark, an empty box, a comparison, words struck out, and one word in scare quotes.
+_DOUBT = re.compile(r""":-?\(|/s\b|\b[0-6]/10\b|\b[0-2]/5\b|\b0\b|\[ \]|[<>≠\u0336]|~~|["“]\w+["”]\s+\w|-_-|\s-\d""")
+_PICTURES = (
+    "☕:coffee 🍵:tea 🍷:wine 🍺🍻:beer 🍸🍹🥃:cocktails 🍫:chocolate 📚📖:books 🐶🐕:dogs 🐱🐈:cats 🐴🐎:horses "
+    "⚽:football 🏀:basketball 🎾:tennis ⛳:golf 🎣:fishing 🏃:running 🚴🚲:cycling 🏊:swimming 🧘:yoga 🥾:hiking "
+    "⛺🏕:camping 🎸:guitar 🎹:piano 🎵🎶🎧:music 🎮:gaming 🎲:boardgames 🧩:puzzles ♟:chess 🎨:painting "
+    "📷📸:photography 🎬:film ✈:travel 🌱🪴:plants 🧶:knitting"
+)
+_NAMES = {ord(picture): f" {name} and " for some, name in re.findall(r"(\S+):(\w+)", _PICTURES) for picture in some}
+
+
+def in_words(text: str) -> str:
+    if not any(map(str.isalpha, text)):  # beside words, a picture is only a decoration
+        text = text.translate(_NAMES).rstrip("\ufe0f ").removesuffix(" and")
+    text = _HARMLESS.sub(" ", _TICK.sub(" ticksign ", _CROSS.sub(" crosssign ", text)))
+    text = _DOUBT.sub(lambda found: f" doubtsign {found[0]}", text)
+    return "".join(" doubtsign " if unicodedata.category(sign) == "So" else sign for sign in text)
+
+
+def without_minus_list(text: str) -> str:
+    """Where some items begin with a plus, those that begin with a minus are turned down."""
+    if not re.search(r"(^|[\n,;])\s*\+", text):
+        return text
+    return re.sub(r"(^|(?<=[\s,;]))\+", "✓", re.sub(r"(^|(?<=[\s,;]))[-−]", "✗", text))
