@@ -1,3 +1,6 @@
+import base64
+import html
+import json
 import logging
 from collections import deque
 from typing import Annotated
@@ -123,3 +126,13 @@ def test_an_emoji_whose_halves_are_written_apart_arrives_whole():
         stream.append(text)
         sent += stream.next_part(Redactor())[1]
     assert sent == "Ready \U0001f680 go ?!"
+
+
+@pytest.mark.parametrize("user", ["a", "ab", "abc"])
+def test_a_secret_is_found_however_it_is_spelt(user):
+    secret = 'pä "ss"/w<rd?>\n'
+    redactor = Redactor([secret])
+    basic = base64.b64encode(f"{user}:{secret}".encode()).decode()
+    for text in (secret.strip(), quote(secret, safe=""), html.escape(secret), json.dumps(secret), basic):
+        assert "*****" in redactor.text(text) and redactor.held_in(json.dumps([text]).encode()) == [secret]
+    assert redactor.held_in(b'"password"') == []

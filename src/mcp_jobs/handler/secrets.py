@@ -1,11 +1,12 @@
-"""Keeps `SecretStr` arguments out of the ledger, and their text out of what a job reports."""
+"""The keys that encrypt what holds a secret, and the search for a secret's text in what a job stores or reports."""
 
 import base64
 import hashlib
 import hmac
+import html
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -22,6 +23,7 @@ OneKey = str | bytes | SecretStr
 SecretKey = OneKey | Sequence[OneKey]
 
 SHORTEST_KEY = 16
+SHORTEST_UNIQUE = 8  # characters; a shorter secret may stand in any text by chance
 MAKE_A_KEY = 'Make one with: python -c "import secrets; print(secrets.token_urlsafe(32))"'
 
 
@@ -49,10 +51,13 @@ class Vault:
         return {_mac(key, b"name"): _mac(key, b"secret " + text) for key in self._keys}
 
     def open(self, sealed: bytes) -> Json:
+        return dict(from_json(self.unseal(sealed)))
+
+    def unseal(self, sealed: bytes) -> bytes:
         try:
             if self._fernet is None:
                 raise InvalidToken
-            return dict(from_json(self._fernet.decrypt(sealed)))
+            return self._fernet.decrypt(sealed)
         except InvalidToken:
             message = "The job's secrets were encrypted with a key that this server no longer has."
             raise JobError("secret_unavailable", message, "Start the job again.") from None
@@ -75,16 +80,30 @@ def _fernet(key: OneKey) -> Fernet:
 
 
 class Redactor:
-    """Masks secrets as they are, and as a URL, a repr or JSON spells them."""
+    """Knows the text of a job's secrets, and finds and masks it however it is spelt."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        spellings = {
-            spelling
-            for text in secrets
-            for spelling in (text, quote(text), quote_plus(text), repr(text)[1:-1], json.dumps(text)[1:-1])
-            if spelling
-        }
-        self._spellings = sorted(spellings, key=len, reverse=True)
+        self._by_secret: dict[str, set[str]] = {}
+        self._spellings: list[str] = []
+        self.learn(secrets)
+
+    @property
+    def secrets(self) -> list[str]:
+        return [*self._by_secret]
+
+    def learn(self, secrets: Iterable[str]) -> None:
+        """Both tables are replaced whole, as other threads may be reading them."""
+        if fresh := {text: _spellings_of(text) for text in secrets if text and text not in self._by_secret}:
+            self._by_secret = self._by_secret | fresh
+            self._spellings = sorted(set().union(*self._by_secret.values()), key=len, reverse=True)
+
+    def held_in(self, *stored: bytes) -> list[str]:
+        """The secrets whose text is in any of these, which are JSON."""
+        return [
+            secret
+            for secret, spellings in self._by_secret.items()
+            if any(form in each for form in _in_json(spellings) for each in stored)
+        ]
 
     def text(self, value: object) -> str:
         """`value` as text that UTF-8 can hold: a lone surrogate, as in a bad file name, becomes `?`."""
@@ -112,9 +131,35 @@ class Redactor:
             return value
         if isinstance(value, dict):
             return {self.text(key): self.data(item) for key, item in value.items()}
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             return [self.data(item) for item in value]
         return self.text(value) if isinstance(value, str) else value
+
+
+def _spellings_of(secret: str) -> set[str]:
+    """As it is, and as a URL, a page, a repr, JSON or base64 spells it."""
+    spellings = set()
+    for text in {_well_formed(secret), _well_formed(secret).strip()}:
+        spellings |= {text, quote(text), quote(text, safe=""), quote_plus(text), html.escape(text)}
+        spellings |= {repr(text)[1:-1], repr(text.encode())[2:-1], *_escaped(text)}
+        if len(text) >= SHORTEST_UNIQUE:
+            spellings.update(_in_base64(text.encode()))
+    return spellings - {""}
+
+
+def _in_base64(data: bytes) -> Iterator[str]:
+    """The letters that do not depend on what stands before or after it, for each of its three alignments."""
+    for before, mixed in enumerate((0, 2, 3)):
+        for encode in (base64.b64encode, base64.urlsafe_b64encode):
+            yield encode(bytes(before) + data)[mixed : (before + len(data)) * 4 // 3].decode()
+
+
+def _escaped(text: str) -> set[str]:
+    return {json.dumps(text, ensure_ascii=is_ascii)[1:-1] for is_ascii in (True, False)}
+
+
+def _in_json(spellings: set[str]) -> set[bytes]:
+    return {form.encode() for spelling in spellings for form in (spelling, *_escaped(spelling))}
 
 
 def _well_formed(text: str) -> str:
