@@ -216,6 +216,22 @@ My wife loves wine. Me, I like chess => chess => wine
 I have a lot of tea => => tea\\b
 I'm through with golf => => golf
 I like most things but coffee => => coffee
+I prefer tea to coffee => => coffee
+Cats give me hives => => \\bcat
+Cat lover with asthma => => \\bcat
+Coffee - too bitter => => coffee
+Coffee: love the smell, hate the taste => => coffee
+Easy on the wine => => wine
+Golf. Fishing. None of these please => => golf|fishing
+Great, more mugs => => mug
+No wine, golf, fishing => => wine|golf|fishing
+Golf, really? => => golf
+Beer (gluten!) => => beer
+Cats, dogs (allergic to both) => => \\bcat|dog
+The team loves golf => => golf
+no books, I like reading on my e-reader => reading => \\bbook|novel|trilogy|anthology
+Avoid: things like golf, dog lover gifts => => golf|dog
+no candles, things like golf => => golf
 Please no gag gifts. I like golf => golf => wine
 Gifts I don't want: wine => => wine
 Love baking sourdough on weekends with my kids => baking => golf

@@ -11,8 +11,8 @@ NEGATIONS = ("no", "not", "hate", "verdict", "nothing", "except", "cross")
 CONTENT = ("term", "thing", "unknown")
 PETS = {"cats", "dogs", "horses"}
 
-# Not in "w/o", "e.g.", "i.e.", a mark such as "0/10", or the "/s" of sarcasm.
-BETWEEN_ITEMS = re.compile(r"([,;|\n\f•·、]|(?<!\b[wW])(?<!\d)/(?!s\b)|(?<!\.[gGeE])[.!]\s)")
+# Not in "w/o", "e.g.", "i.e.", "esp.", a mark such as "0/10", or the "/s" of sarcasm.
+BETWEEN_ITEMS = re.compile(r"([,;|\n\f•·、]|(?<!\b[wW])(?<!\d)/(?!s\b)|(?<!\.[gGeE])(?<!\besp)[.!]\s)")
 _WITHIN_ITEM = re.compile(r"(:(?!-?[()])|\?|(?<!:)(?<!:-)[()]|\s[-–]\s|—|=|->|→)")
 
 
@@ -50,6 +50,7 @@ class Clause:
     tokens: list[Token]
     stance: Stance = Stance.UNCLEAR
     is_heading: bool = False
+    is_question: bool = False
     continues: bool = False  # it goes on with a list that is no wish
     excepted: bool = False  # it is wanted in spite of a negation: "no alcohol except wine"
     roles: list[str] = field(init=False)
@@ -112,8 +113,16 @@ class Clause:
         return at is not None and "term" not in self.roles[at:] and bool({*self.roles[:at]} & {*CONTENT})
 
     @property
+    def compares(self) -> bool:
+        """As in "I prefer tea to coffee"."""
+        said = ["topic" if token.topics else token.keys[0] for token in self.tokens]
+        return bool(re.search(r"\b(prefer\w*|from) .*topic .*\bto .*topic", " ".join(said[:50])))
+
+    @property
     def is_diet(self) -> bool:
-        return self.has("drink") or (bool(self.topics) and all(map(_is_diet, self.topics)))
+        """Whether it names a whole kind of food or drink, such as alcohol, and not wine."""
+        named = [token.meaning.things for token in self.tokens if token.topics]
+        return all(things and all(map(_is_diet, things)) for things in named) if named else self.has("drink")
 
     @property
     def is_no_hobby(self) -> bool:
@@ -141,13 +150,15 @@ def cut(parts: list[str], scan: Callable[[str], list[Token]]) -> list[Clause]:
     """`parts` has the items of an answer, and between them their separators."""
     semicolon = Gap.LINE if "," in parts else Gap.SEMICOLON
     gap: Gap | None = Gap.LINE
-    clauses = []
+    clauses: list[Clause] = []
     for item, part in enumerate(parts):
         for place, text in enumerate([part] if item % 2 else _WITHIN_ITEM.split(part)):
             if item % 2 or place % 2:
                 mark = semicolon if text in ";|" else _GAPS.get(text.strip(), Gap.LINE)
                 # Of several marks in a row the first counts, as with a comma at the end of a line.
                 ends = mark is Gap.STOP and gap not in (Gap.QUESTION, Gap.COLON)
+                if mark is Gap.QUESTION and clauses:
+                    clauses[-1].is_question = True
                 gap = mark if gap is None or ends or mark is Gap.COLON else gap
             elif tokens := scan(text):
                 for statement in _statements(tokens):

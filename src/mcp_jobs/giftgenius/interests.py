@@ -102,7 +102,9 @@ def _declines(clauses: list[Clause]) -> bool:
         has_list = after and after.topics and (clause.is_heading or after.continues or after.excepted)
         if wants_no_gift(clause) and not has_list:
             return True
-    return False
+    # As in "A gift? Please don't".
+    about_gifts = len(clauses) > 1 and clauses[0].has("gift") and not any(clause.topics for clause in clauses)
+    return about_gifts and [role for role in clauses[-1].roles if role != "plain"] in (["not"], ["no"], ["verdict"])
 
 
 def _as_phrase(item: str) -> str:
@@ -114,6 +116,9 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
     interests: list[str] = []
     if clause.stance is Stance.WANTED:
         taste.likes += _likes(clause)
+        # No gift is chosen for "more mugs", so it costs nothing to read it as the complaint that it may be.
+        if not (taste.likes or clause.is_item or clause.has("liking", "like")):
+            things += [thing for token in clause.tokens for thing in token.meaning.things if not may_harm(thing)]
     else:
         things += ["alcohol"] * _means_alcohol(clause)
         for token in clause.tokens:

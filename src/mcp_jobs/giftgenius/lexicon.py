@@ -15,6 +15,7 @@ from mcp_jobs.giftgenius.text import words
 
 LANGUAGES = ("en", "ru", "it", "pt")
 _LONGEST_ENTRY = 4  # words
+_SAID_OF_OTHERS = ("loves", "likes", "enjoys", "adores", "prefers", "wants")
 _MISSPELT_ROLES = ("hate", "verdict", "except", "not")  # to miss one of these is to give what was turned down
 
 
@@ -86,7 +87,7 @@ class Lexicon:
         """The text as known phrases and unknown words, with typos corrected."""
         said = [self._corrected(word) for word in words(in_words(text))]
         tokens = list(self._tokens(said, tuple(map(key_of, said))))
-        return _with_praise_resolved(_in_their_language(_with_names(tokens, text)))
+        return _by_their_neighbours(_in_their_language(_with_names(tokens, text)))
 
     def _tokens(self, said: Sequence[str], keys: tuple[str, ...]) -> Iterator[Token]:
         start = 0
@@ -176,7 +177,9 @@ def _unknown(word: str) -> Meaning:
 
 def _with_names(tokens: list[Token], text: str) -> list[Token]:
     """A capital letter in mid-sentence marks a name, as in "a spaniel called Monty"."""
-    names = {key_of(word) for name in re.findall(r"(?<=[a-z]) [A-Z][a-z]+", text) for word in words(name)}
+    names = {
+        key_of(word) for name in re.findall(r"(?<=[a-z]) [A-Z](?:[a-z]+|[A-Z]{1,2}\b)", text) for word in words(name)
+    }
     if not re.search(r"\b[a-z]", text):  # Each Word Has One
         return tokens
     return [Token(t.keys, Meaning("thing")) if t.role == "unknown" and t.keys[0] in names else t for t in tokens]
@@ -185,24 +188,38 @@ def _with_names(tokens: list[Token], text: str) -> list[Token]:
 def _in_their_language(tokens: list[Token]) -> list[Token]:
     """In "corrida no parque", "no" means "in the". In "i cani", "i" means "the"."""
     languages = [token.meaning.languages for token in tokens if token.role in ("term", "liking")]
+    is_portuguese = {"pt"} in languages and {"en"} not in languages
     resolved = list(tokens)
     for at, token in enumerate(tokens[:-1]):
-        if token.keys == ("no",) and at and {"pt"} in languages and {"en"} not in languages:
+        if token.keys == ("no",) and at and is_portuguese:
             resolved[at] = Token(token.keys, Meaning("in"))
         if token.keys == ("i",) and tokens[at + 1].role == "term" and "it" in tokens[at + 1].meaning.languages:
             resolved[at] = Token(token.keys, Meaning("plain"))
     return resolved
 
 
-def _with_praise_resolved(tokens: list[Token]) -> list[Token]:
-    """There is a liking in "tea is fine", and none in "fine wine". There is one in "just tea" too."""
+def _by_their_neighbours(tokens: list[Token]) -> list[Token]:
+    """Settles the role of each word that has several."""
     resolved = list(tokens)
+    roles = [*(token.role for token in tokens), ""]
     for at, token in enumerate(tokens):
-        if token.role == "only":
-            resolved[at] = Token(
-                token.keys, Meaning("plain" if at and tokens[at - 1].role not in ("term", "thing") else "liking")
-            )
-        if token.role == "praise":
-            describes = any(after.role in ("term", "thing", "quality", "unknown") for after in tokens[at + 1 : at + 2])
-            resolved[at] = Token(token.keys, Meaning("plain" if describes else "liking"))
+        if token.role == "praise":  # "tea is fine", but "fine wine"
+            role = "plain" if roles[at + 1] in ("term", "thing", "quality", "unknown") else "liking"
+        elif token.role == "only":  # "no wine just tea", but "I just sit"
+            role = "liking" if roles[at - 1] in ("", "term", "thing") else "plain"
+        elif _turns_down(token, roles[max(at - 9, 0) : at], roles[at + 1]):
+            role = "doubt"
+        else:
+            continue
+        resolved[at] = Token(token.keys, Meaning(role))
     return resolved
+
+
+def _turns_down(token: Token, before: list[str], following: str) -> bool:
+    """Whether a word that is harmless elsewhere may turn something down between these neighbours."""
+    return (
+        (token.keys == ("too",) and following != "")  # "too bitter"
+        or (token.role == "in" and before[-1:] == ["quality"])  # "easy on the wine"
+        or (token.keys == ("from",) and not {"term", "thing"} & {*before})  # "time off from running"
+        or (token.keys[0] in _SAID_OF_OTHERS and before[-1:] == ["thing"])  # "the team loves golf"
+    )

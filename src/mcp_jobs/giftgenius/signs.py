@@ -8,8 +8,8 @@ _TICK = re.compile("[✅✔✓☑👍❤♥💕💖💗💙💚💛💜🧡🤍�
 # Smiles, and the blocks of Unicode that picture food, animals, sports, places and tools.
 _HARMLESS = re.compile(
     r":-?\)|[😀😁😃😄😊😋😎🙂☺🤓🤩🤗🙏🙌👌💪🤘✨⭐🔥☀☕⚽⚾⛳⛷⛸⛺⛰⛵♟✈✍✏♀♂📷📸📺💻🔭🔧🔨🕹🕯💃🕺📖📚°®™"
-    r"\U0001f300-\U0001f43f\U0001f680-\U0001f6a4\U0001f6b2-\U0001f6b6\U0001f938-\U0001f9af\U0001f9c0-\U0001f9ff"
-    r"\U0001f1e6-\U0001f1ff\U0001fa80-\U0001fadf]"
+    r"\U0001f300-\U0001f43f\U0001f680-\U0001f6a4\U0001f6b2-\U0001f6b6\U0001f938-\U0001f96f\U0001f980-\U0001f9af"
+    r"\U0001f9c0-\U0001f9cb\U0001f9d7\U0001f9d8\U0001f9e9-\U0001f9f6\U0001f1e6-\U0001f1ff\U0001fa80-\U0001fadf]"
 )
 # A frown, sarcasm, a low mark, an empty box, a comparison, words struck out, and one word in scare quotes.
 _DOUBT = re.compile(r""":-?\(|/s\b|\b[0-6]/10\b|\b[0-2]/5\b|\b0\b|\[ \]|[<>≠\u0336]|~~|["“]\w+["”]\s+\w|-_-|\s-\d""")

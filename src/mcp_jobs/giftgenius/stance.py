@@ -11,7 +11,7 @@ from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance
 _LIKINGS = ("liking", "like", "tick")
 _IN_LIST = (Gap.COMMA, Gap.SEMICOLON, Gap.WORD)
 _ANSWERING = (Gap.COLON, Gap.DASH, Gap.QUESTION)
-_LONGEST_LIST = 100  # clauses that a remark reaches back over, so that a huge answer takes linear time
+_LONGEST = 100  # words in a clause, or clauses that a remark reaches back over: a huge answer takes linear time
 
 
 def judge(clauses: Sequence[Clause]) -> None:
@@ -27,7 +27,7 @@ def judge(clauses: Sequence[Clause]) -> None:
         refusing = lead is not None and lead.stance is Stance.REFUSED
         of_one = clauses[place - 1].gap not in _IN_LIST and not (following and following.gap in _IN_LIST)
         if own is not Stance.WANTED and _is_remark(clause, following, of_one=of_one):
-            _doubt(clause, reversed(clauses[max(place - _LONGEST_LIST, 0) : place]))
+            _doubt(clause, reversed(clauses[max(place - _LONGEST, 0) : place]))
 
         if following and _is_heading(clause, following, first=place == 0):
             if not (clause.has(*_LIKINGS, *CONTENT) and _is_understood(clause, strictly=True)):
@@ -61,7 +61,10 @@ def _own_stance(clause: Clause, following: Clause | None) -> Stance:
         return Stance.UNCLEAR if start.topics and start.has(*_LIKINGS) else Stance.REFUSED
     if following and following.gap is Gap.QUESTION and clause.topics and following.topics:  # "Wine? I prefer tea"
         return Stance.UNCLEAR
-    if clause.gap in (Gap.COLON, Gap.QUESTION) and not clause.has(*_LIKINGS, *CONTENT, "quality"):  # "Golf? Please."
+    says_little = not clause.has(*_LIKINGS, *CONTENT, "quality")
+    if says_little and (clause.is_question or clause.gap in (Gap.COLON, Gap.QUESTION)):  # "Golf? Please."
+        return Stance.UNCLEAR
+    if clause.gap is Gap.OPEN and clause.is_item and clause.is_diet:  # "Beer (gluten!)"
         return Stance.UNCLEAR
     return Stance.WANTED if _is_understood(clause) else Stance.UNCLEAR
 
@@ -69,34 +72,50 @@ def _own_stance(clause: Clause, following: Clause | None) -> Stance:
 def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
     """Whether each word is known to be harmless where it stands."""
     roles = [role for role in clause.roles if role not in ("plain", "quality")]
+    if len(roles) > _LONGEST or roles.count("unknown") > 2 or clause.compares:
+        return False
     liked = clause.has(*_LIKINGS)
     for at, role in enumerate(roles):
         before, after = roles[:at], roles[at + 1 :]
-        if role in ("doubt", "opt_out") or (role == "is" and not liked) or (role == "but" and not (liked or after)):
+        if role in ("doubt", "opt_out") or (role == "but" and not (liked or after)):
+            return False
+        if role == "is" and not liked and (clause.roles[-1] != "term" or "term" in before):  # "wine is expensive"
             return False
         if role == "have" and not (clause.names_pet or after[:1] == ["liking"]):
             return False  # "I have two dogs" is a wish, and "I have ten mugs" is not
         if role == "with" and not (liked or {*before} & {*CONTENT}) and "term" in after:  # "through with golf"
             return False
+        if role == "like" and "term" in before and before[-1] != "term":  # "beer smells like bread"
+            return False
         if role == "person" and ("with" not in before or {*after} & {*_LIKINGS, "is"}):  # "my wife loves golf"
             return False
-        if role == "unknown" and (strictly or not _is_name(before, after, liked or clause.is_pastime)):
+        if role == "unknown" and (strictly or not _is_name(before, after, clause)):
             return False
-    return roles.count("unknown") <= 2
+    return True
 
 
-def _is_name(before: list[str], after: list[str], trusted: bool) -> bool:
-    """Whether an unknown word stands where it can only name something: "hiking in Snowdonia", "I love Assam tea"."""
+def _is_name(before: list[str], after: list[str], clause: Clause) -> bool:
+    """Whether an unknown word stands where it can only name something: "hiking in snowdonia", "I love assam tea"."""
     previous = next((role for role in reversed(before) if role not in ("unknown", "thing")), "")
-    ends = not after or after[0] in (*CONTENT, "and", "or")
-    return trusted and ends and previous in ("liking", "like", "in", "with", "and", "or", "too")
+    if after and (after[0] not in (*CONTENT, "and", "or") or (after[0] == "term" and before[-1:] == ["thing"])):
+        return False
+    if previous in ("liking", "like"):
+        return "term" not in before  # "cats give me hives"
+    if previous in ("in", "with"):
+        return clause.is_pastime  # "cat lover with asthma"
+    return previous in ("and", "or", "too") and (clause.is_pastime or clause.has(*_LIKINGS))
 
 
 def _is_statement(clause: Clause, lead: Clause | None, heading: Stance) -> bool:
     """Whether it says by itself that it is a wish, whatever came before it."""
-    if clause.roles[0] == "or" or (clause.roles[0] == "like" and lead and any(t.meaning.things for t in lead.tokens)):
-        return False  # "no sports, like golf"
-    return clause.has(*_LIKINGS) or (clause.has("subject") and heading is Stance.WANTED and not clause.has("too"))
+    if heading is not Stance.WANTED and clause.gap is not Gap.STOP:  # not "Avoid: dog lover gifts"
+        return clause.has("tick") or (clause.has("subject", "is") and clause.has(*_LIKINGS))
+    if clause.roles[0] == "like":  # "hate golf, like chess", but not "no sports, like golf"
+        return not (lead and any(token.meaning.things for token in lead.tokens))
+    praised = clause.has("liking") and (not clause.begins_with_topic or clause.roles[-1] == "liking")
+    return clause.roles[0] != "or" and (
+        praised or clause.has("tick") or (clause.has("subject") and not clause.has("too"))
+    )
 
 
 def _is_heading(clause: Clause, following: Clause, *, first: bool) -> bool:
@@ -130,23 +149,26 @@ def _closed_lists(clauses: Sequence[Clause]) -> list[bool]:
 
 def _covers(lead: Clause, clause: Clause, *, closed: bool, alone: bool) -> bool:
     """Whether a clause goes on with the list that `lead` began."""
-    if clause.has("but"):
+    if clause.has("but") or clause.tokens[0].keys == ("more",):  # "less wine, more books"
         return False
     if clause.roles[0] in ("and", "or") or clause.has("too"):
         return True
-    if clause.gap in (Gap.STOP, Gap.LINE):
+    if clause.gap in (Gap.STOP, Gap.LINE):  # "No sports. Golf, tennis."
         return (clause.is_no_hobby or lead.includes(clause)) and lead.stance is not Stance.WANTED
     if lead.stance is not Stance.REFUSED or closed:
         return True
     if lead.refuses_subject or (clause.gap is Gap.SEMICOLON and lead.roles[0] == "no" and alone):  # "no coffee; tea"
         return False
     # People drop "no alcohol" or "allergic to cats" into a list of hobbies.
-    aside = (lead.is_diet or lead.has("verdict")) and not lead.has("hate", "except", *_LIKINGS)
-    return not (aside and clause.is_pastime)
+    aside = lead.is_diet or (lead.has("verdict") and not lead.is_pastime)
+    return not (aside and clause.is_pastime) or lead.has("hate", "except", *_LIKINGS)
 
 
 def _is_remark(clause: Clause, following: Clause | None, *, of_one: bool) -> bool:
-    """Whether a clause that is no wish may be about what came before it, as in "Wine. Never again."."""
+    """Whether a clause that is no wish may be about what came before it, as in "Wine. Never again".
+
+    `of_one` is true where a single item comes before it, and none after it.
+    """
     if clause.refers_back:
         return True
     if not clause.names_nothing:
@@ -159,28 +181,33 @@ def _is_remark(clause: Clause, following: Clause | None, *, of_one: bool) -> boo
         return False
     if of_one and clause.gap is Gap.COMMA and clause.has("unknown") and not clause.has("and"):
         return True  # "Horses, terrifying" is no list
-    return not (clause.refuses_object or (clause.is_item and clause.gap in (*_IN_LIST, Gap.LINE, Gap.CLOSE)))
+    listed = clause.is_item and clause.has(*CONTENT, "person") and clause.gap in (*_IN_LIST, Gap.LINE, Gap.CLOSE)
+    return not (listed or clause.refuses_object)
 
 
 def _doubt(remark: Clause, earlier: Iterable[Clause]) -> None:
     """Takes back the wishes that a remark may be about: the last one, and the rest of its list."""
     # In "chess, wine and beer are not for me", the remark ends a list, which goes back only as far as things like it.
     ends_list = remark.gap is Gap.COMMA and not (remark.names_nothing or remark.refers_back)
-    for clause in _last_list(earlier):
+    for clause in _last_list(earlier, of_sentences=remark.gap in (Gap.STOP, Gap.LINE)):
         if ends_list and (clause.has(*_LIKINGS) or (clause.is_pastime and not remark.is_pastime)):
             return
         clause.stance = Stance.UNCLEAR
-        if remark.gap is Gap.OPEN or clause.has(*_LIKINGS):
+        of_last_item = remark.gap is Gap.OPEN and not remark.refers_back
+        if of_last_item or (clause.has(*_LIKINGS) and clause.gap not in _ANSWERING):
             return
 
 
-def _last_list(earlier: Iterable[Clause]) -> Iterator[Clause]:
-    found = False
+def _last_list(earlier: Iterable[Clause], *, of_sentences: bool) -> Iterator[Clause]:
+    """With `of_sentences`, a list may have full stops, as in "Golf. Fishing. None of these"."""
+    found = left_sentence = False
     for clause in earlier:
         if clause.stance is Stance.REFUSED or (found and clause.has("tick")):
+            return
+        if left_sentence and not (of_sentences and clause.is_item):
             return
         if clause.topics:
             found = True
             yield clause
-        if found and clause.gap not in (*_IN_LIST, Gap.CLOSE):
-            return
+        if found and clause.gap in (Gap.STOP, Gap.LINE):
+            left_sentence, of_sentences = True, of_sentences and clause.is_item
