@@ -1,7 +1,7 @@
 // A host for the widget's browser tests: the official AppBridge, a sandboxed frame, and the default security policy.
 import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 
-const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+const POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; media-src data:";
 
 window.chat = { messages: [], contexts: [], downloads: [], links: [], viewState: null };
 

@@ -119,6 +119,11 @@ class Chat:
         drawing = json.dumps(call | {"capabilities": self.capabilities, "context": context})
         await self.page.evaluate("drawing => draw(JSON.parse(drawing))", drawing)
 
+    async def redraw(self):
+        """Once the host has all that the view has sent it."""
+        await self.page.evaluate("bridge.request({method: 'ping'})")
+        await self.draw()
+
     async def shows(self, *texts):
         for text in texts:
             await expect(self.view.locator("body")).to_contain_text(text, use_inner_text=True)

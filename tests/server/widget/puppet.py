@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal
 
 import anyio
 from mcp.server.mcpserver import Image
+from mcp.types import CallToolResult
 from pydantic import AfterValidator, BaseModel, Field, field_validator, model_validator
 
 from mcp_jobs import EVERYONE, InputFile, Job, JobError, JobServer, Snooze
-from tests.support.forms import Trip
+from tests.support.forms import Deck, Trip
 
 server = JobServer("puppet", owner="me", retention=float(sys.argv[2]) if __name__ == "__main__" else 60)
 
@@ -83,6 +84,8 @@ async def play(script: list[list[Any]], job: Job) -> Any:
                 job.progress(values[0], stage=values[1], **(values[2] if values[2:] else {}))
             case "partial":
                 job.partial(*values)
+            case "write":
+                job.write(*values)
             case "warn":
                 job.warn(*values)
             case "summary":
@@ -103,6 +106,10 @@ async def play(script: list[list[Any]], job: Job) -> Any:
                 await job.receive(values[0], bool)
             case "attach":
                 link = await job.attach(b"x" * values[1], name=values[0])
+            case "attach_text":
+                await job.attach(values[1].encode(), name=values[0])
+            case "blocks":
+                return CallToolResult.model_validate({"content": values[0]})
             case "link":
                 return link
             case "fail":
@@ -139,7 +146,9 @@ async def add(a: int, b: int = 2) -> int:
 
 
 @server.job(widget=True, wait=0)
-async def no_docstring(code: Annotated[str, Field(pattern=r"^[A-Z]{3}$"), AfterValidator(known)] = "OSL") -> str:
+async def no_docstring(
+    code: Annotated[str, Field(pattern=r"^[A-Z]{3}$"), AfterValidator(known)] = "OSL", deck: Deck = Deck.LOWER
+) -> str:
     return code
 
 

@@ -143,6 +143,8 @@ async def test_a_question_can_be_declined(chat):
     await chat.start("play", script=[["ask", "May I?"]])
     await chat.button("Decline").click()
     await chat.shows("Declined")
+    [message] = await chat.received("messages", 1)
+    assert "has stopped, as I declined its question." in message["content"][0]["text"]
 
 
 async def test_a_question_for_the_app_has_no_form(chat):

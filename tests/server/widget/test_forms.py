@@ -75,7 +75,7 @@ async def test_each_broken_rule_is_told_in_words_and_each_kind_of_field_arrives(
     await ask(chat, "Trip")
     await chat.shows("Enter 3 capital letters.")
     await chat.check_looks("question-kinds")
-    choices = {"Origin": "Lisbon", "Destination": "Oslo", "Deck": "2", "Share": "0.5"}
+    choices = {"Origin": "Lisbon", "Destination": "Oslo", "Deck": "UPPER", "Share": "0.5"}
     for label, choice in choices.items():
         await field(chat, label).select_option(choice)
     texts = {"Leaves": "09:30", "Lasts": "2 days", "Ticket": TICKET, "Folder": "trips/oslo", "Note": "Olá"}
@@ -124,3 +124,41 @@ async def test_a_decline_is_no_failure_and_the_other_questions_go(chat):
     await expect(chat.view.locator(".state")).to_have_text("Declined")
     await expect(chat.view.locator("form, .danger")).to_have_count(0)
     await chat.check_looks("declined")
+
+
+async def test_an_enum_of_integers_shows_its_members_names(chat):
+    await ask(chat, "Trip")
+    await expect(field(chat, "Deck").locator("option")).to_have_text(["Choose…", "LOWER", "UPPER"])
+
+
+async def test_a_half_typed_answer_outlives_a_redraw_and_goes_once_it_is_sent(chat):
+    await ask(chat, "Delivery")
+    await field(chat, "Address").fill("1 Main")
+    await field(chat, "Parcels").fill("")
+    await field(chat, "Speed").select_option("express")
+    await field(chat, "ribbon").check()
+    await chat.redraw()
+    await expect(field(chat, "Parcels")).to_have_value("")
+    await field(chat, "Parcels").fill("3")
+    typed = {"address": "1 Main", "parcels": 3, "speed": "express", "extras": ["ribbon"]}
+    assert await sent(chat) == typed | {"day": None, "insured": False}
+    await chat.received("messages", 1)
+    assert (await chat.page.evaluate("chat.viewState"))["drafts"] == {}
+
+
+async def test_no_password_and_no_more_than_the_host_allows_is_left_with_it(chat):
+    def as_password(name, answer):
+        for question in answer["structuredContent"].get("snapshot", {}).get("questions", {}).values():
+            question["schema"]["properties"]["name"]["format"] = "password"
+        return answer
+
+    chat.tamper = as_password
+    await ask(chat, "Guest")
+    await field(chat, "Name").fill("hunter2")
+    await field(chat, "Age").fill("41")
+    await chat.redraw()
+    await expect(field(chat, "Age")).to_have_value("41")
+    assert "hunter2" not in await chat.page.evaluate("JSON.stringify(chat.viewState)")
+    await field(chat, "Age").fill("1" * 5000)
+    await chat.redraw()
+    assert len(await chat.page.evaluate("JSON.stringify(chat.viewState)")) < 4096

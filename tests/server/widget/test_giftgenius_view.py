@@ -74,7 +74,7 @@ async def test_departments_come_first_and_then_two_thousand_people_can_be_search
         fourth = [event for event in events if event["type"] == "job.partial"][3]["sequence"]
         latest = [event for event in events[:fourth] if event["type"] == "job.progress"][-1]
         snapshot = chat.answer["structuredContent"] | {"status": "running", "sequence": fourth}
-        snapshot |= {name: latest[name] for name in ("percentage", "stage", "message")}
+        snapshot |= {name: latest[name] for name in ("percentage", "stage", "message") if name in latest}
         early = [event for event in page["events"] if event["sequence"] <= fourth]
         return answer | {"structuredContent": page | {"events": early, "snapshot": snapshot}}
 

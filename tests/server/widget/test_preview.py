@@ -183,6 +183,7 @@ async def test_a_wrong_argument_is_explained_at_its_field_and_a_long_integer_arr
             await page.get_by_label("Code").fill(code)
             await page.get_by_role("button", name="Start job").click()
             await expect(page.locator(".field").get_by_role("alert")).to_have_text(words)
+        await expect(page.get_by_label("Deck").locator("option")).to_have_text(["Choose…", "LOWER", "UPPER"])
         await check_looks(page, "preview-wrong")
         await page.get_by_label("Tool").select_option("add")
         await page.get_by_label("a", exact=True).fill("1234567890123456789")

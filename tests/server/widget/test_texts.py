@@ -55,3 +55,24 @@ async def test_a_job_that_offers_neither_shows_neither(chat):
     await chat.start("play", script=[["fail", "down", "It is down."]])
     await chat.shows("It is down.")
     await expect(chat.view.get_by_role("button")).to_have_count(0)
+
+
+@pytest.mark.slow
+async def test_sent_texts_outlive_a_redraw_and_those_that_were_never_read_say_so(chat):
+    def leave_unread(name, answer):
+        if (snapshot := answer["structuredContent"].get("snapshot", {})).get("status") == "completed":
+            snapshot["unreadSteering"] = ["Shorter.", MARKUP]
+        return answer
+
+    chat.tamper = leave_unread
+    await chat.start("draft", opening="Dear Bo,")
+    for message in ("Warmer.", "Shorter."):
+        await steer(chat, message)
+    await chat.view.get_by_label("Message to the job").fill("Half a th")
+    await chat.redraw()
+    await expect(chat.view.get_by_label("Message to the job")).to_have_value("Half a th")
+    await chat.shows("Sent: Warmer.", "Sent: Shorter.")
+    await chat.server.call("job_steer", {"jobId": chat.job_id, "message": "end"})
+    lines = ["Sent: Warmer.", "Not read: Shorter.", f"Not read: {MARKUP}", "The job ended before it read these."]
+    await expect(chat.view.locator(".steered p")).to_have_text(lines)
+    await chat.check_looks("unread")

@@ -19,6 +19,7 @@ from starlette.routing import Route
 from mcp_jobs.cli.local_page import LocalPage
 from mcp_jobs.cli.preview.forms import Presets, ToolForm, for_a_view
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.forms.schema import with_member_names
 from mcp_jobs.model.wire import META_JOB_ID, META_WAIT, Json
 from mcp_jobs.server.files.links import files_route
 from mcp_jobs.server.http.callbacks import callback_route
@@ -62,11 +63,15 @@ def preview_app(server: JobServer, local: LocalPage, presets: Presets, on_ready:
     async def job_tools() -> list[Json]:
         return [_wire(tool) for tool in await server.list_tools() if tool.name in server._views.tools]
 
+    def form_for(tool: Json) -> ToolForm:
+        model = server._views.tools[tool["name"]].signature.metadata.arg_model
+        return ToolForm(with_member_names(tool["inputSchema"], model), presets)
+
     async def start(name: str, sent: Json) -> Json:
-        schemas = {tool["name"]: tool["inputSchema"] for tool in await job_tools()}
-        if name not in schemas:
+        tools = {tool["name"]: tool for tool in await job_tools()}
+        if name not in tools:
             raise MCPError(-32602, f"The server has no job tool {name!r}. Reload the page.")
-        form = ToolForm(schemas[name], presets)
+        form = form_for(tools[name])
         values = await anyio.to_thread.run_sync(form.checked, sent)
         arguments = form.arguments(values)
         form.check_file_sizes(sent, arguments, server._views.limits.arguments)
@@ -87,7 +92,7 @@ def preview_app(server: JobServer, local: LocalPage, presets: Presets, on_ready:
     async def answer(method: str, params: _Params) -> Json:
         match method:
             case "preview/describe":
-                described = [_describe(tool, presets) for tool in await job_tools()]
+                described = [_describe(tool, form_for(tool)) for tool in await job_tools()]
                 return {"name": server.name, "tools": described, "started": starts.get(params.job)}
             case "preview/start":
                 return await start(params.name, params.arguments)
@@ -114,9 +119,9 @@ def preview_app(server: JobServer, local: LocalPage, presets: Presets, on_ready:
     return Starlette(routes=[Route("/", page), Route("/rpc", rpc, methods=["POST"]), *of_jobs], lifespan=lifespan)
 
 
-def _describe(tool: Json, presets: Presets) -> Json:
+def _describe(tool: Json, form: ToolForm) -> Json:
     widget = tool.get("_meta", {}).get("ui", {}).get("resourceUri", BUILT_IN_URI)
-    return {"tool": tool, "widget": widget, "form": ToolForm(tool["inputSchema"], presets).blank}
+    return {"tool": tool, "widget": widget, "form": form.blank}
 
 
 def _wire(model: BaseModel) -> Json:

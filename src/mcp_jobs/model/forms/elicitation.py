@@ -66,7 +66,7 @@ def _requested(field: Json, preset: object, problem: str | None) -> Json:
     sent: Json = {"type": kind} | {name: field[name] for name in ("title", *_KEYWORDS.get(kind, ())) if name in field}
     rule = None
     if choices or is_list:
-        sent |= {"items": {"type": "string", "enum": [*choices]}} if is_list else {"enum": [*choices]}
+        sent |= {"items": _items(choices, field["items"].get("enumNames"))} if is_list else {"enum": [*choices]}
         preset = _texts_of(preset, choices)
     else:
         sent |= _bounds(field)
@@ -81,6 +81,13 @@ def _requested(field: Json, preset: object, problem: str | None) -> Json:
     if type(preset) in _TYPES[kind] and not (isinstance(preset, float) and not math.isfinite(preset)):
         sent["default"] = preset
     return sent
+
+
+def _items(choices: Json, names: list[str] | None) -> Json:
+    """A list's choices have no `enumNames` in MCP."""
+    if names:
+        return {"anyOf": [{"const": text, "title": name} for text, name in zip(choices, names, strict=True)]}
+    return {"type": "string", "enum": [*choices]}
 
 
 def _texts_of(preset: object, choices: Json) -> object:

@@ -3,6 +3,7 @@
 A form stays a JSON Schema of the answer, which is what programs read. Keywords of our own add to it:
 
 - `nullable`, on a field: None is a value of its own, and not the same as leaving the field out.
+- `enumNames`, on a choice: the names of an enum's members, where their values are not text.
 - `x-local`, on a date and time: it has no time zone.
 - `x-form`, on the whole: `rules`, `values` and `problems`, each by field. After a refusal it also has `question`, the
   message without the reasons. A problem of no one field has the name "".
@@ -27,12 +28,26 @@ class _FormSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: object) -> bool:
         return True  # also for an enum, whose own name would not tell two such fields apart
 
+    def enum_schema(self, schema: core_schema.EnumSchema) -> Json:
+        field = super().enum_schema(schema)
+        if field.get("type") == "string":
+            return field
+        values = dict(zip(schema["members"], field["enum"], strict=True))  # an alias is its member, and counts once
+        return field | {"enum": [*values.values()], "enumNames": [member.name for member in values]}
+
     def datetime_schema(self, schema: core_schema.DatetimeSchema) -> Json:
         return super().datetime_schema(schema) | ({"x-local": True} if schema.get("tz_constraint") == "naive" else {})
 
 
 def form_of(model: type[BaseModel]) -> Json:
     return flattened(model.model_json_schema(schema_generator=_FormSchema))
+
+
+def with_member_names(schema: Json, model: type[BaseModel]) -> Json:
+    """A tool's input schema, with the names of its enums' members, which only its `model` knows."""
+    known = model.model_json_schema(schema_generator=_FormSchema).get("$defs", {})
+    named = {name: definition for name, definition in known.items() if "enumNames" in definition}
+    return schema | {"$defs": schema.get("$defs", {}) | named}
 
 
 def flattened(schema: Json) -> Json:

@@ -67,7 +67,7 @@ export async function fetchResult(host, { jobId, resultResourceId }) {
 const resultFrom = (value, text, blocks) => ({
   value,
   blocks,
-  ...(mayBeInexact(value) && { exact: parseExactly(text) }),
+  ...(mayBeInexact(value) && { exact: parseExactly(text), json: text }),
 });
 
 /** A tool with no output schema gives one text block for each item of a list. @param {Json[]} blocks */

@@ -41,6 +41,31 @@ export function slot(element, build) {
 }
 
 /**
+ * Keeps one child for each key, and rebuilds only those whose value has changed.
+ * @template T
+ * @param {HTMLElement} element
+ * @param {(key: string, value: T) => HTMLElement} build
+ */
+export function keyed(element, build) {
+  /** @type {Map<string, {value: T, child: HTMLElement}>} */
+  const shown = new Map();
+  /** @param {[string, T][]} entries */
+  function update(entries) {
+    const wanted = new Map(entries);
+    for (const [key, { child }] of shown) if (!wanted.has(key) && shown.delete(key)) child.remove();
+    entries.forEach(([key, value], at) => {
+      const old = shown.get(key);
+      if (old?.value === value) return;
+      const child = build(key, value);
+      old?.child.remove();
+      element.insertBefore(child, element.children[at] ?? null);
+      shown.set(key, { value, child });
+    });
+  }
+  return { element, update };
+}
+
+/**
  * Runs a button's action once at a time, and shows in `problem` why it failed.
  * @param {HTMLElement} problem
  * @param {() => unknown} action

@@ -1,5 +1,7 @@
-// The files that a job has attached. A view has no network and cannot download, so it asks its host to.
+// The files that a job has attached.
 import { attempt, h } from "./dom.js";
+import { showMedia } from "./results.js";
+import { handOver } from "./taking.js";
 import { paged } from "./value.js";
 
 /**
@@ -8,12 +10,37 @@ import { paged } from "./value.js";
  */
 
 const LARGEST_READ = 10 * 1024 * 1024; // what the server gives to `resources/read`
+const LARGEST_PICTURE = 2_000_000;
 const UNITS = ["kB", "MB", "GB", "TB"];
 
-/** @param {JobFile[]} files @param {Host} host */
-export function showFiles(files, host) {
-  const list = h("ul", { class: "files", "aria-label": "Files" });
-  return paged(list, list, files, (file) => showFile(file, host));
+/** @param {JobFile} file */
+const isPicture = ({ mimeType, size }) => mimeType.startsWith("image/") && size <= LARGEST_PICTURE;
+
+/** The list, which keeps the rows of the files that have not changed, with their pictures. */
+export function fileList() {
+  const element = h("div", { class: "attached" });
+  /** @type {Map<string, HTMLElement>} */
+  let rows = new Map();
+  let shown = "";
+
+  /** @param {JobFile[]} files @param {boolean} areFinal @param {Host} host */
+  function update(files, areFinal, host) {
+    // No event tells of a file that is replaced by one of the same size, so a picture is read again at the end.
+    const keyOf = (/** @type {JobFile} */ file) => `${file.uri} ${file.size} ${isPicture(file) && areFinal}`;
+    if (shown === files.map(keyOf).join()) return;
+    shown = files.map(keyOf).join();
+    const earlier = rows;
+    rows = new Map();
+    /** @param {JobFile} file */
+    function rowOf(file) {
+      const row = earlier.get(keyOf(file)) ?? showFile(file, host);
+      rows.set(keyOf(file), row);
+      return row;
+    }
+    const list = h("ul", { class: "files", "aria-label": "Files" });
+    element.replaceChildren(...(files.length ? [paged(list, list, files, rowOf)] : []));
+  }
+  return { element, update };
 }
 
 /** @param {JobFile} file @param {Host} host */
@@ -36,7 +63,20 @@ function showFile(file, host) {
   }
   const button = h("button", { "aria-label": `Download ${file.name}`, onclick: attempt(problem, save) }, "Download");
   const title = h("p", {}, h("b", {}, h("bdi", {}, file.name)), " ", h("span", { class: "muted" }, sizeOf(file)));
-  return h("li", {}, h("div", {}, title, place, problem), ways.length > 0 && button);
+  const row = h("li", {}, h("div", {}, title, place, problem), ways.length > 0 && button);
+  // A picture that cannot be read is still offered as a file.
+  addPicture(row, file, host).catch(() => {});
+  return row;
+}
+
+/** @param {HTMLElement} row @param {JobFile} file @param {Host} host */
+async function addPicture(row, file, host) {
+  if (!isPicture(file) || !host.capabilities.serverResources) return;
+  const { contents } = await host.request("resources/read", { uri: file.uri });
+  const picture = showMedia(contents[0], file.name);
+  if (!(picture instanceof HTMLImageElement)) return;
+  await picture.decode();
+  row.append(h("figure", {}, picture));
 }
 
 /** Best first: a browser streams a link of any size. @param {JobFile} file @param {Host} host */
@@ -47,8 +87,7 @@ function waysToSave(file, host) {
   const handOverLink = () => host.request("ui/download-file", { contents: [{ type: "resource_link", ...file }] });
   async function handOverBytes() {
     const { contents } = await host.request("resources/read", { uri });
-    const resource = { ...contents[0], uri: `file:///${encodeURIComponent(name)}` }; // the host names the file by this
-    return host.request("ui/download-file", { contents: [{ type: "resource", resource }] });
+    return handOver(host, name, contents[0]);
   }
   return [
     ...(openLinks && /^https?:/.test(uri) ? [open] : []),

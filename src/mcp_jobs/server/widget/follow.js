@@ -3,7 +3,8 @@
 import { callTool, failureOf, fetchResult, resultOf } from "./calls.js";
 import { mayBeInexact } from "./exact.js";
 import { Host } from "./host.js";
-import { JobState } from "./state.js";
+import { Memory } from "./memory.js";
+import { isDeclined, JobState } from "./state.js";
 import { hasEnded } from "./tracker.js";
 
 /**
@@ -24,13 +25,12 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Follower {
   host = new Host();
+  memory = new Memory(this.host);
   /** @type {Json | undefined} The arguments of the call. */
   arguments;
   #state = new JobState();
   #answered = false;
   #onScreen = true;
-  /** @type {{jobId?: string, told?: boolean}} What outlives this drawing, where the host keeps it. */
-  #saved = {};
   #render;
 
   /** @param {(view: JobView) => void} render */
@@ -53,14 +53,16 @@ export class Follower {
   }
 
   /** @param {string} message */
-  steer(message) {
-    return this.#act("job_steer", { message });
+  async steer(message) {
+    await this.#act("job_steer", { message });
+    this.memory.save({ sent: [...(this.memory.saved.sent ?? []), message] });
+    this.#draw();
   }
 
   /** Goes on from the finished steps of a job that has failed, and follows the new job. */
   async retry() {
     const answer = await callTool(this.host, "job_retry", { jobId: this.#state.view.snapshot.jobId });
-    this.#save({ jobId: jobIdOf(answer) });
+    this.memory.moveTo(jobIdOf(answer));
     this.#begin(answer, !hasEnded(answer.structuredContent.status));
   }
 
@@ -74,7 +76,7 @@ export class Follower {
     if (stale && args === this.arguments) _meta["mcp-jobs/idempotencyKey"] = `refresh-${snapshot.jobId}`;
     const answer = await this.host.request("tools/call", { name: snapshot.tool, arguments: args, _meta });
     if (!jobIdOf(answer)) throw Object.assign(new Error(), failureOf(answer));
-    this.#save({ jobId: jobIdOf(answer) });
+    this.memory.moveTo(jobIdOf(answer));
     this.#begin(answer, !hasEnded(answer.structuredContent?.status));
   }
 
@@ -94,8 +96,8 @@ export class Follower {
     if (method === "ui/notifications/tool-cancelled") this.#state.view.status = "interrupted";
     if (method === "ui/notifications/tool-result") {
       this.#answered = true;
-      this.#saved = this.host.saved ?? {};
-      const { jobId = jobIdOf(params) } = this.#saved;
+      this.memory.load();
+      const { jobId = jobIdOf(params) } = this.memory.saved;
       if (jobId === jobIdOf(params)) this.#begin(params, false);
       else this.#follow(jobId, false);
     }
@@ -130,6 +132,7 @@ export class Follower {
       try {
         const page = (await callTool(this.host, "job_events", { jobId, after: state.after, seconds }))
           .structuredContent;
+        if (state !== this.#state) return;
         state.addPage(page);
         const ended = hasEnded(page.snapshot.status);
         untold ||= !ended;
@@ -178,22 +181,15 @@ export class Follower {
   }
 
   /** The message speaks as the user, so it holds none of the job's own text. @param {Json} snapshot */
-  #tellModel({ jobId, tool, status }) {
+  #tellModel(snapshot) {
     const { capabilities } = this.host;
-    if (this.#saved.told || capabilities.viewState?.readOnly) return;
-    this.#save({ jobId, told: true });
-    const end = status === "canceled" ? "was canceled" : `has ${status}`;
-    const advice = status === "canceled" ? "" : " If you have not seen the outcome, get it with job_wait.";
-    const content = [{ type: "text", text: `The ${tool} job ${jobId} ${end}.${advice} Do not start it again.` }];
+    if (this.memory.saved.told || capabilities.viewState?.readOnly) return;
+    this.memory.save({ jobId: snapshot.jobId, told: true });
+    const { tool, jobId } = snapshot;
+    const content = [{ type: "text", text: `The ${tool} job ${jobId} ${endOf(snapshot)} Do not start it again.` }];
     // A refusal is the user's or the host's choice, and is not asked about twice.
     if (capabilities.message) this.host.request("ui/message", { role: "user", content }).catch(() => {});
     else if (capabilities.updateModelContext) this.host.request("ui/update-model-context", { content }).catch(() => {});
-  }
-
-  /** @param {{jobId?: string, told?: boolean}} saved */
-  #save(saved) {
-    this.#saved = saved;
-    this.host.save(saved);
   }
 
   #draw() {
@@ -204,6 +200,13 @@ export class Follower {
       reportError(error);
     }
   }
+}
+
+/** @param {Json} snapshot */
+function endOf(snapshot) {
+  if (isDeclined(snapshot)) return "has stopped, as I declined its question.";
+  if (snapshot.status === "canceled") return "was canceled.";
+  return `has ${snapshot.status}. If you have not seen the outcome, get it with job_wait.`;
 }
 
 /** Some hosts drop `_meta`, so the shape counts too. @param {Json} answer */

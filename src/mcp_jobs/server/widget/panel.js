@@ -1,12 +1,11 @@
 // The whole built-in view. An app may replace how partial results and the result are shown.
-import { attempt, h, slot } from "./dom.js";
-import { showFiles } from "./files.js";
+import { attempt, h, keyed, slot } from "./dom.js";
 import { followJob } from "./follow.js";
 import { showForm } from "./form.js";
-import { duration, isActive, isDeclined, progressHeader } from "./progress.js";
-import { steeringBox } from "./steering.js";
-import { textStreams } from "./texts.js";
-import { showBlock, showValue } from "./value.js";
+import { jobOutput } from "./output.js";
+import { duration, isActive, progressHeader } from "./progress.js";
+import { isDeclined } from "./state.js";
+import { showSteered, steeringBox } from "./steering.js";
 
 /**
  * @typedef {import("./tracker.js").Json} Json
@@ -19,8 +18,6 @@ import { showBlock, showValue } from "./value.js";
  * @property {string} [staleMessage]
  * @property {(job: Follower) => unknown} [refresh] What the Refresh button does.
  */
-
-const MAX_CARDS = 24;
 
 /** @param {string} kind @param {string} message @param {string} [detail] @param {string} [code] */
 const notice = (kind, message, detail, code) =>
@@ -58,31 +55,6 @@ function noticesOf(view) {
   return notices;
 }
 
-/**
- * Keeps one child for each key, and rebuilds only those whose value has changed.
- * @template T
- * @param {HTMLElement} element
- * @param {(key: string, value: T) => HTMLElement} build
- */
-function keyed(element, build) {
-  /** @type {Map<string, {value: T, child: HTMLElement}>} */
-  const shown = new Map();
-  /** @param {[string, T][]} entries */
-  function update(entries) {
-    const wanted = new Map(entries);
-    for (const [key, { child }] of shown) if (!wanted.has(key) && shown.delete(key)) child.remove();
-    entries.forEach(([key, value], at) => {
-      const old = shown.get(key);
-      if (old?.value === value) return;
-      const child = build(key, value);
-      old?.child.remove();
-      element.insertBefore(child, element.children[at] ?? null);
-      shown.set(key, { value, child });
-    });
-  }
-  return { element, update };
-}
-
 /** Draws the job in the page, and keeps it current. @param {Options} options */
 export function showJob({
   partial,
@@ -91,6 +63,12 @@ export function showJob({
   staleMessage = "The data behind this result has changed.",
   refresh = (job) => job.refresh(),
 } = {}) {
+  /** @type {JobView} */
+  let view;
+  const job = followJob((current) => {
+    view = current;
+    draw();
+  });
   const problem = h("p", { class: "problem", role: "alert" });
   const cancel = h("button", { onclick: attempt(problem, () => job.cancel()) }, "Cancel");
   const header = progressHeader(cancel);
@@ -105,51 +83,21 @@ export function showJob({
     const { message, schema, by } = JSON.parse(question);
     if (by === "app") return notice("", message, "Answer this in the app itself. It cannot be answered here.");
     /** @param {Json | null} values */
-    const send = (values) => job.answer({ [key]: values });
+    const send = (values) => job.answer({ [key]: values }).then(forgetDraft);
     const form = showForm(schema, { submit: "Send", onSubmit: send, onDecline: () => send(null) });
+    const forgetDraft = job.memory.keepDraft(form, key + question);
     const heading = schema["x-form"]?.question ?? message;
     return h("section", { class: "question", "aria-label": heading }, h("h2", {}, heading), form);
   });
-  const cards = keyed(h("ul", { class: "cards", "aria-label": "Results so far" }), (key, data) =>
-    h("li", {}, partial ? partial(key, data) : h("div", {}, h("h2", {}, key), showValue(data, 1))),
+  const output = jobOutput(job, { partial, result });
+  const steering = slot(h("div"), (/** @type {string | undefined} */ jobId) => jobId && steeringBox(problem, job));
+  const steered = slot(h("div", { class: "steered", "aria-live": "polite" }), (/** @type {string} */ lists) =>
+    showSteered(.../** @type {[string[], string[]]} */ (JSON.parse(lists))),
   );
-  const texts = textStreams();
-  const steering = steeringBox(problem, (message) => job.steer(message));
   const retry = h(
     "div",
     { class: "actions" },
     h("button", { class: "primary", onclick: attempt(problem, () => job.retry()) }, "Retry from where it stopped"),
-  );
-  let cardLimit = MAX_CARDS;
-  const showAll = () => {
-    cardLimit = Number.POSITIVE_INFINITY;
-    draw();
-  };
-  const earlier = h("button", { class: "link", onclick: showAll }, "Show earlier results");
-  /** @param {NonNullable<JobView["result"]>} ready */
-  const showResult = ({ value, exact }) => (result ? result(value, job) : showValue(exact ?? value));
-  const files = slot(
-    h("div", { class: "attached" }),
-    (/** @type {string | undefined} */ list) => list && showFiles(JSON.parse(list), job.host),
-  );
-  const blocks = slot(
-    h("div", { class: "stack" }),
-    (/** @type {Json[] | undefined} */ all, /** @type {string | undefined} */ list) => {
-      const attached = new Set(JSON.parse(list ?? "[]").map((/** @type {Json} */ file) => file.uri));
-      return all?.filter(({ uri }) => !attached.has(uri)).map(showBlock);
-    },
-  );
-  const outcome = slot(
-    h("div", { class: "stack" }),
-    (
-      /** @type {JobView["result"]} */ ready,
-      /** @type {string | undefined} */ summary,
-      /** @type {boolean} */ loading,
-    ) => [
-      summary && h("p", { class: "summary" }, summary),
-      loading && h("p", { class: "muted" }, "Loading the result…"),
-      ready && ready.value !== null && ready.value !== "" && h("div", { class: "result" }, showResult(ready)),
-    ],
   );
   const main = h(
     "main",
@@ -159,25 +107,16 @@ export function showJob({
     retry,
     problem,
     questions.element,
-    files.element,
-    earlier,
-    cards.element,
-    texts.element,
-    steering,
-    outcome.element,
-    blocks.element,
+    output.elements,
+    steered.element,
+    steering.element,
   );
   document.body.append(main);
 
-  /** @type {JobView} */
-  let view;
   function draw() {
     const hadFocus = main.contains(document.activeElement);
     const canAct = isActive(view) && view.connection !== "unavailable" && !view.snapshot.cancelRequested;
     const asked = Object.entries((canAct && view.snapshot.questions) || {});
-    const soFar = view.result || view.status === "expired" ? [] : [...view.partials];
-    const isStreamed = (/** @type {string} */ key) => !partial && view.written.has(key);
-    const partials = soFar.filter(([key]) => !isStreamed(key));
     const status = isDeclined(view) ? "declined" : view.status;
     // Why a button failed is old news once the job has moved on, or the server is back.
     if (main.dataset.status !== status || (main.dataset.connection !== "live" && view.connection === "live"))
@@ -189,21 +128,11 @@ export function showJob({
     notices.update(noticesOf(view).map((parts) => [JSON.stringify(parts), null]));
     stale.update(view.stale);
     questions.update(asked.map(([key, question]) => [key, JSON.stringify(question)]));
-    cards.update(
-      partials.slice(-cardLimit).map(([key, data]) => [key, (!partial && view.exactPartials.get(key)) || data]),
-    );
-    const fileList = view.status === "expired" ? undefined : JSON.stringify(view.snapshot.files);
-    files.update(fileList);
-    blocks.update(view.result?.blocks, fileList);
-    texts.update(soFar.filter(([key]) => isStreamed(key)).slice(-MAX_CARDS));
-    steering.hidden = !(canAct && view.offers.includes("job_steer"));
     retry.hidden = !(view.status === "failed" && view.offers.includes("job_retry"));
-    earlier.hidden = partials.length <= cardLimit;
-    outcome.update(
-      view.result,
-      view.summary,
-      view.status === "completed" && !view.result && view.connection !== "unavailable",
-    );
+    output.update(view);
+    steered.update(JSON.stringify([job.memory.saved.sent ?? [], view.snapshot.unreadSteering ?? []]));
+    steering.update(view.snapshot.jobId);
+    steering.element.hidden = !(canAct && view.offers.includes("job_steer"));
     // The control that had the focus may be gone, which would drop a keyboard user at the top of the chat.
     const focused = document.activeElement;
     if (hadFocus && document.hasFocus() && (!main.contains(focused) || focused?.closest("[hidden]")))
@@ -212,10 +141,6 @@ export function showJob({
     if (document.hasFocus() && document.activeElement === header.title)
       /** @type {HTMLElement | null} */ (main.querySelector("[aria-invalid]"))?.focus();
   }
-  const job = followJob((current) => {
-    view = current;
-    draw();
-  });
   const clock = setInterval(() => {
     if (job.host.closed) clearInterval(clock);
     else if (isActive(view)) draw();

@@ -1,5 +1,6 @@
 // The top of the panel: title, state, times, bar and stages.
 import { h, labelOf, slot } from "./dom.js";
+import { isDeclined } from "./state.js";
 import { hasEnded } from "./tracker.js";
 import { waitOf } from "./waits.js";
 
@@ -19,9 +20,6 @@ const STATES = {
 
 /** @param {JobView} view */
 export const isActive = ({ status }) => ["pending", "running", "waiting"].includes(status);
-
-/** The job has failed, but by its user's choice. @param {JobView} view */
-export const isDeclined = ({ error }) => error?.code === "declined";
 
 /** @param {number} seconds */
 export function duration(seconds) {

@@ -18,13 +18,16 @@ import { hasEnded, JobTracker, methodOf, remember } from "./tracker.js";
  * @property {Map<string, string>} warnings The latest few, as message to code.
  * @property {Json} [retry] The `job.retrying` event, until the new attempt shows progress.
  * @property {import("./tracker.js").Failure} [error]
- * @property {{value: any, blocks: Json[], exact?: unknown}} [result]
+ * @property {{value: any, blocks: Json[], exact?: unknown, json?: string}} [result] With the last two if `value` is inexact.
  * @property {string} [stale] The id of the update that made the result stale.
  * @property {"live" | "reconnecting" | "unavailable"} connection
  */
 
 const MAX_STAGES = 6;
 const MAX_WARNINGS = 3;
+
+/** The job has failed, but by its user's choice. @param {{error?: Json}} job A view or a snapshot. */
+export const isDeclined = ({ error }) => error?.code === "declined";
 
 export class JobState {
   /** @type {JobView} */

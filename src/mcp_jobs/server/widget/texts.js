@@ -1,41 +1,57 @@
 // Text as it is written. Each one stays at its end while it grows, unless its reader has scrolled up.
 import { h } from "./dom.js";
+import { takingButtons } from "./taking.js";
 
 const NEAR_THE_END = 24; // pixels
 // A browser lays all of a text out again at each change.
 const LONGEST_SHOWN = 50_000;
 
+/** @param {string} key @param {import("./host.js").Host} host */
+function textStream(key, host) {
+  let whole = "";
+  let limit = LONGEST_SHOWN;
+  const shown = new Text();
+  const body = h("div", { class: "stream", tabindex: 0, role: "group", "aria-label": key }, shown);
+  function showAll() {
+    limit = Number.POSITIVE_INFINITY;
+    update(whole);
+    body.scrollTop = 0;
+    body.focus();
+  }
+  const start = h("button", { class: "link", onclick: showAll }, "Show from the start");
+  const buttons = takingButtons(host, `${key}.txt`, () => ({ mimeType: "text/plain", text: whole }), true);
+
+  /** @param {string} latest */
+  function update(latest) {
+    whole = latest;
+    start.hidden = whole.length <= limit;
+    const text = start.hidden ? whole : `…${whole.slice(-limit).replace(/^[\udc00-\udfff]/, "")}`;
+    if (text === shown.data) return;
+    const follows = body.scrollHeight - body.scrollTop - body.clientHeight < NEAR_THE_END;
+    // Appending keeps what the reader has selected.
+    if (text.startsWith(shown.data)) shown.appendData(text.slice(shown.length));
+    else shown.data = text;
+    if (follows) body.scrollTop = body.scrollHeight;
+  }
+  const heading = h("div", { class: "heading" }, h("h2", {}, key), buttons);
+  return { section: h("section", { class: "written" }, heading, start, body), update };
+}
+
 export function textStreams() {
   const element = h("div", { class: "stack" });
-  /** @type {Map<string, {section: HTMLElement, body: HTMLElement, shown: Text}>} */
+  /** @type {Map<string, ReturnType<typeof textStream>>} */
   const streams = new Map();
 
-  /** @param {string} key */
-  function open(key) {
-    const shown = new Text();
-    const body = h("div", { class: "stream", tabindex: 0, role: "group", "aria-label": key }, shown);
-    const stream = { section: h("section", { class: "written" }, h("h2", {}, key), body), body, shown };
-    element.append(stream.section);
-    streams.set(key, stream);
-    return stream;
-  }
-
-  /** @param {[string, unknown][]} entries */
-  function update(entries) {
+  /** @param {[string, unknown][]} entries @param {import("./host.js").Host} host */
+  function update(entries, host) {
     const wanted = new Map(entries.filter(([, text]) => text));
     for (const [key, { section }] of streams) if (!wanted.has(key) && streams.delete(key)) section.remove();
-    for (const [key, value] of wanted) {
-      const { body, shown } = streams.get(key) ?? open(key);
-      const whole = `${value}`;
-      const text =
-        whole.length > LONGEST_SHOWN ? `…${whole.slice(-LONGEST_SHOWN).replace(/^[\udc00-\udfff]/, "")}` : whole;
-      if (text === shown.data) continue;
-      const follows = body.scrollHeight - body.scrollTop - body.clientHeight < NEAR_THE_END;
-      // Appending keeps what the reader has selected.
-      if (text.startsWith(shown.data)) shown.appendData(text.slice(shown.length));
-      else shown.data = text;
-      if (follows) body.scrollTop = body.scrollHeight;
-    }
+    [...wanted].forEach(([key, text], at) => {
+      const stream = streams.get(key) ?? textStream(key, host);
+      if (!streams.has(key)) element.insertBefore(stream.section, element.children[at] ?? null);
+      streams.set(key, stream);
+      stream.update(`${text}`);
+    });
   }
   return { element, update };
 }

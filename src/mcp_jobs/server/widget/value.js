@@ -2,8 +2,6 @@
 import { h } from "./dom.js";
 import { isRecord } from "./tracker.js";
 
-/** @typedef {import("./tracker.js").Json} Json */
-
 const FIRST_ITEMS = 10;
 const MORE_ITEMS = 100;
 const MAX_COLUMNS = 30;
@@ -104,10 +102,4 @@ export function paged(frame, body, items, show, counted = true) {
   }
   add(FIRST_ITEMS);
   return h("div", {}, frame, more);
-}
-
-/** An image or a link among a result's content blocks. @param {Json} block */
-export function showBlock({ type, mimeType, data, name, uri, resource }) {
-  if (type === "image") return h("img", { src: `data:${mimeType};base64,${data}`, alt: "The job's result" });
-  return h("p", { class: "muted" }, `Attached: ${name ?? uri ?? resource?.uri ?? type}`);
 }
