@@ -158,6 +158,17 @@ async def test_refusals_unclear_answers_and_the_columns_read_are_shown(chat):
     await expect(chat.view.locator(".people h2")).to_have_text(["Amina"])
 
 
+async def test_thirty_thousand_people_get_totals_and_a_search(chat):
+    await chat.call(TOOL, csv=sample_employees(29_999) + "Zebedee Last,Sales,chess,\n")
+    while (await chat.server.call("job_wait", {"jobId": chat.job_id}))["structuredContent"]["status"] in UNFINISHED:
+        pass
+    await chat.draw()
+    await expect(chat.view.locator(".pager")).to_contain_text("1–6 of 30,000", timeout=120_000)
+    await chat.shows("Total cost")
+    await chat.view.get_by_role("searchbox").fill("zebedee")
+    await expect(chat.view.locator(".people h2")).to_have_text(["Zebedee Last"])
+
+
 async def test_the_budget_the_currency_and_what_the_total_counts_are_stated(chat):
     await chat.start(TOOL, csv=STAFF, budget="20,00")
     await chat.shows("first choice", "1 person has their own budget", "Own budget: 30.00 USD")

@@ -6,8 +6,8 @@ import { mayBeInexact, parseExactly } from "./exact.js";
  * @typedef {import("./host.js").Host} Host
  */
 
-// 10 MB at the default page size. More would only freeze the chat.
-const MAX_PAGES = 500;
+// 30 MB at the default page size. More would only freeze the chat.
+const MAX_PAGES = 1500;
 const PAGES_AT_ONCE = 4;
 
 /** @param {Json[]} blocks @returns {string[]} */
