@@ -26,7 +26,7 @@ export function fileList() {
   /** @param {JobFile[]} files @param {boolean} areFinal @param {Host} host */
   function update(files, areFinal, host) {
     // No event tells of a file that is replaced by one of the same size, so a picture is read again at the end.
-    const keyOf = (/** @type {JobFile} */ file) => `${file.uri} ${file.size} ${isPicture(file) && areFinal}`;
+    const keyOf = (/** @type {JobFile} */ file) => JSON.stringify([file, isPicture(file) && areFinal]);
     if (shown === files.map(keyOf).join()) return;
     shown = files.map(keyOf).join();
     const earlier = rows;
