@@ -29,6 +29,7 @@ lint: $(VENV)/.dev js
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/check_row_state.py
 	npm --prefix tests/js run lint
 
 # For example: make chaos CHAOS_ARGS="--back-end postgres --jobs 500 --faults 10 --seed 7"

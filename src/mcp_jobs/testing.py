@@ -21,21 +21,24 @@ from mcp_jobs.core.lifetime.core import State
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY
 from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.handler.definition.spec import checked_seconds
+from mcp_jobs.handler.output.repeats import CHANGE
+from mcp_jobs.ledger import files, journal
+from mcp_jobs.ledger.journal import finished_steps
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.operator import retry
 from mcp_jobs.ledger.record import lifecycle
-from mcp_jobs.ledger.record.lifecycle import Place, has_retired, place_of
+from mcp_jobs.ledger.record.places import Place, has_retired, place_of
 from mcp_jobs.ledger.record.row import NEVER, JobRow
-from mcp_jobs.ledger.steps import steps_in
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import Duration, JobCanceled, not_found
 from mcp_jobs.model.events import AnyJobEvent, method_of, parse_event
+from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.snapshot import ErrorInfo, Snapshot, error_of
 from mcp_jobs.model.states import Status
-from mcp_jobs.model.steps import Step
 from mcp_jobs.model.tracker import JobTracker
 from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.values.numbers import WITH_NUMBERS
+from mcp_jobs.model.wire import Json
 from mcp_jobs.server.sdk.job_server import JobServer
 from mcp_jobs.worker.writer import AttemptWriter
 
@@ -100,6 +103,19 @@ class _Script:
     answers: dict[str, Mapping[str, Any] | BaseModel | None] = field(default_factory=dict)
     crash_after: list[str] = field(default_factory=list)
     crash_in: list[str] = field(default_factory=list)
+    crashed: set[str] | None = None
+    """With `crash_everywhere`, the steps that have been given their two crashes."""
+    changes: list[str] = field(default_factory=list)
+    """Where an attempt of the job or of a descendant went another way than the one before."""
+
+    def crash_everywhere_at(self, key: str) -> None:
+        if self.crashed is not None and key not in self.crashed:
+            self.crashed.add(key)
+            self.crash_in.append(key)
+            self.crash_after.append(key)
+
+    def for_child(self) -> "_Script":
+        return _Script(crashed=None if self.crashed is None else set())
 
 
 class _CrashingWriter(AttemptWriter):
@@ -117,21 +133,33 @@ class _CrashingWriter(AttemptWriter):
         self._scripts = scripts
         self._unconfirmed = unconfirmed
 
-    def store(self, step: Step) -> Future[None]:
-        script = self._scripts.get(self._job_id, _Script())
+    def store(self, change: JournalChange) -> Future[None]:
+        script = self._scripts.get(self._job_id) or self._scripts.get(self._claim.root, _Script()).for_child()
+        steps = [entry.key for entry in finished_steps(change.added)]
+        if script.crashed is not None and steps and change.added[0].kind == "step":
+            self._scripts[self._job_id] = script
+            script.crash_everywhere_at(steps[0])
         with self._lock:
             if self._unconfirmed and self._in_flight:
-                pass  # a concurrent step of a run that has just crashed
-            elif self._finished or step.key not in (*script.crash_in, *script.crash_after):
-                return super().store(step)
-            elif step.key in script.crash_in:
-                script.crash_in.remove(step.key)
+                pass  # a concurrent step of an attempt that has just crashed
+            elif self._finished or not (steps and steps[0] in (*script.crash_in, *script.crash_after)):
+                return super().store(change)
+            elif steps[0] in script.crash_in:
+                script.crash_in.remove(steps[0])
             else:
-                script.crash_after.remove(step.key)
-                super().store(step)
+                script.crash_after.remove(steps[0])
+                super().store(change)
             self._unconfirmed.append(future := uncancellable_future())
-            self.finish(partial(lifecycle.renew, fence=self._fence, lease=0))
+            if script.crashed is None:
+                self.finish(partial(lifecycle.renew, fence=self._fence, lease=0))
+            else:
+                self.finish(lifecycle.lose_at_no_cost)
         return future
+
+    def record(self, event_type: str, fields: Json) -> None:
+        if (fields.get("subject") or "").startswith(CHANGE):
+            self._scripts.get(self._claim.root or self._job_id, _Script()).changes.append(fields["message"])
+        super().record(event_type, fields)
 
 
 class Harness:
@@ -152,11 +180,15 @@ class Harness:
         answers: Answers | None = None,
         crash_after: StepKeys = (),
         crash_in: StepKeys = (),
+        crash_everywhere: bool = False,
     ) -> JobRecord:
         """`start` a job and `finish` it."""
-        return await self.finish(
-            await self.start(tool, arguments, owner=owner, answers=answers, crash_after=crash_after, crash_in=crash_in)
-        )
+        crashes: dict[str, Any] = {
+            "crash_after": crash_after,
+            "crash_in": crash_in,
+            "crash_everywhere": crash_everywhere,
+        }
+        return await self.finish(await self.start(tool, arguments, owner=owner, answers=answers, **crashes))
 
     async def start(
         self,
@@ -167,6 +199,7 @@ class Harness:
         answers: Answers | None = None,
         crash_after: StepKeys = (),
         crash_in: StepKeys = (),
+        crash_everywhere: bool = False,
     ) -> str:
         """Start a job, and return its id.
 
@@ -174,8 +207,12 @@ class Harness:
             answers: By question key, for when the job or a child of it asks. None declines.
             crash_after: Steps after which the worker is lost, once each. The step's value is stored.
             crash_in: Steps that do their work, but lose their worker before the value is stored, once each.
+            crash_everywhere: Lose the worker once in and once after each step, children's too, at no cost to `recover`.
+                `finish` then fails if a finished step comes again with other arguments, or does not come again.
         """
-        script = _Script(dict(answers or {}), _listed(crash_after), _listed(crash_in))
+        script = _Script(
+            dict(answers or {}), _listed(crash_after), _listed(crash_in), set() if crash_everywhere else None
+        )
         job = await self._jobs.submit(tool, arguments, owner=owner)
         self._scripts[job.job_id] = script  # this task is woken before the handler's is created
         return job.job_id
@@ -189,7 +226,7 @@ class Harness:
         waits = 0
         for rounds in count():
             row = await self._standstill(job_id)
-            if questions := row.state.get("questions"):
+            if questions := row.questions:
                 asked = "; ".join(f"{key!r} ({question['message']})" for key, question in questions.items())
                 raise AssertionError(f"{row.tool} asks {asked}. Give `answers`, or use `start` and `settle`.")
             if has_retired(row):
@@ -200,7 +237,10 @@ class Harness:
             waits += place_of(row) is Place.ASLEEP
             await self.advance(max(await self._next_time(row) - self._runtime.ledger.now(), 0))
         record, script = await self._record_of(row), self._scripts.get(job_id, _Script())
-        if missed := script.crash_in + script.crash_after:
+        if script.crashed is not None and script.changes:
+            hint = "Put whatever may differ between attempts, such as a time, a random number or a listing, in a step."
+            raise AssertionError("\n".join([f"{row.tool} went another way after a crash.", *script.changes, hint]))
+        if script.crashed is None and (missed := script.crash_in + script.crash_after):
             raise AssertionError(
                 f"{row.tool} was to crash at the step {missed[0]!r}, but it ended as {row.status} without that. "
                 f"Its steps were {list(record.steps)}.\n{record.traceback or ''}"
@@ -216,8 +256,7 @@ class Harness:
         ledger, row = self._runtime.ledger, await self._standstill(job_id)
         if error := retry.refusal(row):
             raise error
-        start, _ = await retry.retry_start(ledger, row, keep_steps=True)
-        new = await ledger.write(start)
+        new = await ledger.write(await retry.retry_start(ledger, row, keep_steps=True))
         self._scripts[new.id] = _Script(self._scripts.get(job_id, _Script()).answers)
         return await self.finish(new.id)
 
@@ -255,8 +294,10 @@ class Harness:
                 raise not_found(job_id)
             if answers := _scripted_answers(row, scripted):
                 await self._jobs.answer(job_id, answers)
-            elif (place_of(row) in (Place.QUEUED, Place.HELD) and row.status != "waiting") or (
-                row.due_at and row.due_at <= self._runtime.ledger.now()
+            elif (
+                row.is_overrun
+                or (place_of(row) in (Place.QUEUED, Place.HELD) and row.status != "waiting")
+                or (row.due_at and row.due_at <= self._runtime.ledger.now())
             ):
                 await asyncio.sleep(POLL)  # not a wake-up: a cleanup changes the row without an event
             elif not _waits_for_others(row):
@@ -272,14 +313,14 @@ class Harness:
         events: list[AnyJobEvent] = []
         while page := await ledger.events(row, events[-1].sequence if events else 0):
             events += [parse_event(from_json(body)) for body in page]
-        steps = {key: from_json(json_of(step.value)) for key, step in steps_in(await ledger.payloads(row)).items()}
+        entries = await journal.read(ledger.database, row.number)
+        steps = {step.key: from_json(json_of(step.value)) for step in finished_steps(entries)}
         traceback = await ledger.payload(row, "traceback")
         result = await ledger.payload(row, WITH_NUMBERS) or await ledger.payload(row, "result")
-        store = required(self._runtime.files).shelf.store
-        files = {name: path for name, file in row.state.get("files", {}).items() if (path := store.path_of(file))}
-        return JobRecord(
-            row.to_snapshot(), events, steps, traceback.decode() if traceback else None, result or None, files
-        )
+        store, attached = required(self._runtime.files).shelf.store, await files.attached(ledger.database, row)
+        paths = {file["name"]: path for file in attached if (path := store.path_of(file))}
+        snapshot = Snapshot.model_validate(await files.whole_snapshot(ledger.database, row))
+        return JobRecord(snapshot, events, steps, traceback.decode() if traceback else None, result or None, paths)
 
 
 @asynccontextmanager
@@ -312,13 +353,13 @@ async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
 
 
 def _waits_for_others(row: JobRow) -> bool:
-    return "open_children" in row.state or place_of(row) is Place.IN_LINE
+    return row.has_open_children or place_of(row) is Place.IN_LINE
 
 
 def _scripted_answers(row: JobRow, scripted: dict[str, Mapping[str, Any] | BaseModel | None]) -> Answers:
     """The job's own are used once. One for a child's key answers every child that asks under it, once each."""
     answers = {}
-    for key, question in row.state.get("questions", {}).items():
+    for key, question in row.questions.items():
         if key in scripted:
             answers[key] = scripted.pop(key)
         elif question.get("key") in scripted and "." not in key.rpartition("@")[2]:

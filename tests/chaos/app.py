@@ -10,7 +10,7 @@ from celery import Celery
 from mcp_jobs import BlockingJob, Job, JobError, Snooze
 from mcp_jobs.celery import CeleryEngine
 from mcp_jobs.ledger import batch
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.worker import worker
 from tests.chaos import outputs, waits
 from tests.chaos.journal import Journal
@@ -118,7 +118,7 @@ def take_fencing_out():
     """Let a worker that has lost its job write on, to show that the checker notices."""
 
     obey = worker._obey
-    lifecycle.check_fence = lambda row, fence: None
+    JobRow.check_fence = lambda row, fence: None
     worker._obey = lambda attempt, fence, cancel_requested: obey(attempt, attempt.claim.fence, cancel_requested)
     batch._REPLACEABLE = ("",)  # or a step that is stored twice would keep its first value
 

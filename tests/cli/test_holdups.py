@@ -7,7 +7,6 @@ import pytest
 from playwright.async_api import expect
 
 from mcp_jobs import Snooze
-from mcp_jobs.ledger.operator import diagnosis
 from mcp_jobs.ledger.record import lifecycle
 from tests.cli.browsing import check_looks, dashboard, open_job, open_page, row_of, shows
 from tests.cli.shop import Commands, shop
@@ -111,7 +110,7 @@ async def test_a_killed_or_stopped_server_is_said_at_the_top_and_on_each_job(bro
 
 
 async def test_a_missing_tool_and_a_tools_limit_are_told_apart(ledger, cli, gate, monkeypatch):
-    monkeypatch.setattr(diagnosis, "PATIENCE", 0)
+    monkeypatch.setattr("mcp_jobs.ledger.holdups.SHORTEST_HOLDUP", 0)
     front, worker = shop(ledger, concurrency=0), new_server(ledger=ledger)
     worker.job(concurrency=1)(gated)
     async with front.jobs, worker.jobs:
@@ -128,7 +127,7 @@ async def test_a_missing_tool_and_a_tools_limit_are_told_apart(ledger, cli, gate
 
 @pytest.mark.slow
 async def test_a_job_that_no_celery_worker_takes_says_so(ledger, cli, redis, monkeypatch):
-    monkeypatch.setattr(diagnosis, "PATIENCE", 0)
+    monkeypatch.setattr("mcp_jobs.ledger.holdups.SHORTEST_HOLDUP", 0)
     monkeypatch.setenv("TEST_QUEUE", "unattended")
     server = fleet.build(fleet.new_celery(redis.url), ledger=ledger)
     async with server.jobs:

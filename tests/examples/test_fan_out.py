@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from mcp_jobs.ledger import journal
 from mcp_jobs.ledger.drivers.location import database_at
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.steps import steps_in
 from tests.examples.remote import connected, death_of, restart
 
 pytestmark = pytest.mark.slow
@@ -14,10 +14,10 @@ async def finished_paths(location, job_id):
     ledger = Ledger(database_at(location, "fan-out"), "fan-out")
     await ledger.open()
     try:
-        steps = steps_in(await ledger.payloads(await ledger.job(job_id)))
+        steps = journal.finished_steps(await journal.read(ledger.database, (await ledger.job(job_id)).number))
     finally:
         await ledger.close()
-    return {"/{}s/{}".format(*key.split("-")) for key in steps}
+    return {"/{}s/{}".format(*step.key.split("-")) for step in steps}
 
 
 async def test_killed_at_a_random_item_it_fetches_no_finished_item_again(example, remote, dice, ledger):

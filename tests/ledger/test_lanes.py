@@ -1,13 +1,11 @@
 """Whose job is claimed next, and how much the ledger reads to find it."""
 
 import asyncio
-import json
 import random
 from collections import Counter
 
 import pytest
 
-from mcp_jobs.ledger.queue import claims
 from mcp_jobs.ledger.queue.claims import Claimant, OnDemand
 from mcp_jobs.ledger.record import lifecycle, suspects
 from mcp_jobs.ledger.record.changes import Start
@@ -45,7 +43,7 @@ async def cost_of_choosing(book, choosing):
 
 def quarantine(row):
     lifecycle.claim(row, "another", LEASE, HandlerPolicy("Works.", 9, False, None))
-    row.state["losses"] = suspects.STRIKES
+    row.state["strikes"] = suspects.STRIKES
     row.state["lease_until"] = row.now - 1
     lifecycle.pass_time(row, take_over=True)
 
@@ -108,15 +106,3 @@ async def test_every_slot_that_can_be_filled_is_and_each_lane_keeps_its_order(bo
             head = next(other for other in waiting if Lane.of(other) == Lane.of(row))
             assert row.id == head.id
             waiting.remove(head)
-
-
-async def test_the_lanes_of_format_1_are_served_before_newer_jobs_of_their_owners(book, monkeypatch):
-    monkeypatch.setattr(claims, "RENAMED_AT_ONCE", 2)
-    owners = ["a" * 14 + "~~", 'b", "']
-    old = [await start(book, owner) for owner in owners * 3]
-    names = [(json.dumps([row.owner, "tool", "", False]), row.id) for row in old]
-    await book.transact(lambda tx: tx.execute_many("UPDATE jobs SET lane = $1 WHERE id = $2", names))
-    new = [await start(book, owner) for owner in owners]
-    assert len(await book.lanes(10)) == 4
-    served = await one_by_one(book, OnDemand(claimant(), "tool"), 8)
-    assert [row.id for row in served] == [row.id for row in old + new]

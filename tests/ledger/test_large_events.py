@@ -8,7 +8,7 @@ from pydantic_core import from_json
 
 from mcp_jobs import Job, Snooze
 from mcp_jobs.ledger.events import selection
-from mcp_jobs.ledger.events.partials import history_of
+from mcp_jobs.ledger.events.partials import earlier_reports
 from mcp_jobs.model.feeds import BYTES_PER_READ, Bookmark, Selection
 from mcp_jobs.worker.loading import load_input
 from tests.support.driving import events_of, of_type, runtime_of
@@ -41,8 +41,7 @@ async def test_readers_get_every_event_in_small_pages(server, letter):
             assert seen == sizes
 
 
-@pytest.mark.parametrize("written_in_format_1", [False, True])
-async def test_a_rerun_holds_no_earlier_partials_in_memory(server, written_in_format_1):
+async def test_a_rerun_holds_no_earlier_partials_in_memory(server):
     @server.job()
     async def draft(job: Job) -> None:
         for number in range(100):
@@ -54,11 +53,7 @@ async def test_a_rerun_holds_no_earlier_partials_in_memory(server, written_in_fo
         await snapshot_where(jobs, job_id, lambda job: "runs again" in (job.message or ""))
         runtime = runtime_of(server)
         row = await runtime.ledger.job(job_id)
-        marks = await history_of(runtime.ledger, row)
-        if written_in_format_1:
-            await runtime.ledger.transact(
-                lambda tx: tx.execute("UPDATE events SET subject = NULL WHERE job = $1", row.number)
-            )
+        marks = await earlier_reports(runtime.ledger, row)
         tracemalloc.start()
         try:
             given = await load_input(runtime.ledger, row, runtime.worker.settings)
@@ -66,4 +61,4 @@ async def test_a_rerun_holds_no_earlier_partials_in_memory(server, written_in_fo
         finally:
             tracemalloc.stop()
     assert peak < 3_000_000  # of 20 MB
-    assert [*given.partials.values()] == [[mark.value_digest for mark in marks]] and len(marks) == 100
+    assert given.reports == marks and len(marks.partials) == 100

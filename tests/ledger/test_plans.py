@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from mcp_jobs.ledger import batch, children, file_holds, files, reads, retention
+from mcp_jobs.ledger import batch, children, file_holds, files, journal, reads, retention
 from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.ledger.drivers.postgres.link import Connector
 from mcp_jobs.ledger.drivers.postgres.names import qualify
@@ -20,10 +20,11 @@ from tests.ledger.support import claimant, complete, start
 
 JOB_ID, NUMBER = "jobs_id_key|sqlite_autoindex_jobs_1", "jobs_pkey|INTEGER PRIMARY KEY"
 PAYLOAD, FEED, EVENT = (f"{table}_pkey|sqlite_autoindex_{table}_1" for table in ("payloads", "feeds", "events"))
+ENTRY, FILE = (f"{table}_pkey|sqlite_autoindex_{table}_1" for table in ("journal", "files"))
 INDEXES = {
     locked_rows.LOCK_JOBS: JOB_ID,
     family.TAKEN_KEYS: "jobs_by_key",
-    family.UNFINISHED_CHILDREN: "jobs_by_status",
+    family.UNFINISHED_CHILDREN: "jobs_by_parent",
     family.ASKING_DESCENDANTS: "jobs_by_status",
     lines.FIRST_IN_LINE: "jobs_in_line",
     lines.HOLDER: "jobs_holding",
@@ -31,7 +32,7 @@ INDEXES = {
     claims.HELD_FOR_OWNER: "jobs_held",
     reads.BY_MAILBOX: "jobs_by_mailbox",
     children.BY_KEY: "jobs_by_key",
-    batch.JOBS_BY_DEDUPE_KEY: "jobs_by_twin",
+    batch.JOBS_BY_DEDUPE_KEY: "jobs_by_dedupe_key",
     batch.LOCK_FEEDS: FEED,
     batch.UPDATE_FEED: FEED,
     batch.EVENT_BY_KEY: "events_by_key",
@@ -41,7 +42,12 @@ INDEXES = {
     claims.HEAD_OF_LANE: "jobs_queued",
     claims.HELD: "jobs_held",
     processes.HOLDERS: "jobs_held",
-    file_holds.HOLDERS: f"{JOB_ID}|file_holds_pkey|sqlite_autoindex_file_holds_1",
+    file_holds.IN_SLOT: f"{NUMBER}|files_by_slot",
+    files.ONE: FILE,
+    files.OF_JOBS: FILE,
+    journal.PAGE: ENTRY,
+    journal.PAGE_OF_BEGUN: PAYLOAD,
+    file_holds.ANY_HOLDER: f"{JOB_ID}|file_holds_pkey|sqlite_autoindex_file_holds_1",
     file_holds.DUE_HOLDS: "file_holds_due",
     file_holds.COPIERS: "file_holds_by_job",
     files.RELEASE_HOLDS: f"{NUMBER}|file_holds_by_job",
@@ -63,7 +69,7 @@ INDEXES = {
     retention.EXPIRED_JOBS: "jobs_ended",
     retention.EXPIRED_EVENTS: "events_published",
 }
-TABLES = "jobs|events|payloads|feeds|file_holds"
+TABLES = "jobs|events|payloads|feeds|file_holds|journal|files"
 
 
 def nulls(sql):

@@ -10,6 +10,7 @@ from mcp_jobs import JobError
 from mcp_jobs.ledger.migrations import schema
 from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.changes import Publish
+from mcp_jobs.ledger.record.row import Fenced
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.model.states import IllegalTransition
 from tests.ledger.support import ANN, BOB, LEASE, claimant, complete, count, feed, lose, running, start, types
@@ -27,9 +28,9 @@ async def test_a_worker_that_was_taken_over_can_write_nothing(book):
     book.skew = LEASE + 1
     await book.update(old.id, lose)
     [new] = await book.claim(claimant())
-    with pytest.raises(lifecycle.Fenced):
+    with pytest.raises(Fenced):
         await book.update(old.id, lambda row: lifecycle.renew(row, old.fence, LEASE))
-    await book.update(new.id, lambda row: (lifecycle.check_fence(row, new.fence), complete(row)))
+    await book.update(new.id, lambda row: (row.check_fence(new.fence), complete(row)))
     assert await types(book, old) == ["job.created", "job.started", "job.retrying", "job.completed"]
 
 

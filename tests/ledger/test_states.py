@@ -8,7 +8,8 @@ import anyio
 import pytest
 
 from mcp_jobs import JobError
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import lifecycle, suspensions
+from mcp_jobs.ledger.record.row import Fenced
 from mcp_jobs.model.outcomes import Suspending
 from mcp_jobs.model.questions import Asked
 from mcp_jobs.model.states import IllegalTransition
@@ -49,6 +50,7 @@ LEGAL = {
         text="running",
         retrying="running",
         suspended="running",
+        resumed="running",
         input_required="waiting",
         completed="completed",
     ),
@@ -89,7 +91,7 @@ async def test_a_refused_change_is_undone_whole_and_spoils_no_other_in_its_commi
 
     def half_legal(row):
         row.new_payloads["result"] = b"1"
-        record(row, "job.progress", "job.resumed")
+        record(row, "job.progress", "job.started")
 
     async def refused():
         with pytest.raises(IllegalTransition):
@@ -107,11 +109,11 @@ def some_operation(chance, fence):
     """What a worker, a caller or the clock might do, whether or not it is their turn."""
 
     def ask(row):
-        lifecycle.suspend(row, Suspending(dict.fromkeys("ab", QUESTION), {"answers": [["a", "b"]]}))
+        suspensions.suspend(row, Suspending(dict.fromkeys("ab", QUESTION), {"answers": [["a", "b"]]}))
 
     def answer(key, row):
         if key in row.state.get("questions", ()):
-            lifecycle.settle(row, {key: {"value": {}}})
+            suspensions.settle(row, {key: {"value": {}}})
 
     percentage, event_type = chance.randint(-5, 120), chance.choice(["job.partial", "system.log", "job.created"])
     by_worker = [
@@ -127,7 +129,7 @@ def some_operation(chance, fence):
     if fence is None or chance.random() < 0.4:
         return chance.choice([lifecycle.cancel, *[lose, partial(answer, "a"), partial(answer, "b")] * 4])
     act = chance.choice(by_worker)
-    return lambda row: (lifecycle.check_fence(row, fence), act(row))
+    return lambda row: (row.check_fence(fence), act(row))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -137,7 +139,7 @@ async def test_no_order_of_operations_from_two_processes_stores_an_illegal_event
     fences = {}
 
     async def attempt(book, job_id, operation):
-        with suppress(IllegalTransition, lifecycle.Fenced):
+        with suppress(IllegalTransition, Fenced):
             await book.update(job_id, operation)
 
     for _ in range(40):

@@ -6,11 +6,13 @@ import random
 import pytest
 
 from mcp_jobs import Job, JobError
+from mcp_jobs.ledger import journal
 from mcp_jobs.ledger.batch import PART_SIZE
 from mcp_jobs.ledger.events import selection
 from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.changes import Publish
 from mcp_jobs.ledger.retention import sweep
+from mcp_jobs.model.journal import Entry, JournalChange
 from tests.ledger.support import ANN, claimant, complete, count, feed, running, start
 from tests.support.waiting import until
 
@@ -114,14 +116,15 @@ async def test_a_lone_surrogate_is_refused_in_arguments_and_harms_no_job_that_re
 
 
 @pytest.mark.parametrize("ledger", ["postgres"], indirect=True)
-async def test_a_payload_that_goes_alone_is_fenced_too(book):
+async def test_a_step_that_goes_alone_is_fenced_too(book):
     claim, outcomes = await running(book), asyncio.Queue()
 
-    async def stored(name):
-        await until(lambda: book.add_payload_alone(claim.number, claim.fence, {name: b"1"}, outcomes.put_nowait))
+    async def stored(position):
+        change = JournalChange([Entry(position, "step", "key", "finished", 1, 2)])
+        await until(lambda: book.add_entry_alone(claim, change, outcomes.put_nowait))
         return await outcomes.get()
 
-    assert await stored("step:a")
+    assert await stored(1)
     await book.update(claim.id, lifecycle.lose)
-    assert not await stored("step:b")
-    assert await book.payloads(claim) == {"arguments": b"{}", "step:a": b"1"}
+    assert not await stored(2)
+    assert [entry.position for entry in await journal.read(book.database, claim.number)] == [1]

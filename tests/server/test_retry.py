@@ -16,7 +16,7 @@ from pydantic import SecretStr
 from mcp_jobs import Job, JobError, JobsClient, Limits, Snooze
 from mcp_jobs.fastmcp import attach
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.record.lifecycle import owes_cleanup
+from mcp_jobs.ledger.record.places import owes_cleanup
 from mcp_jobs.testing import harness
 from tests.support.app import Confirmation, new_server
 from tests.support.driving import refusal, runtime_of

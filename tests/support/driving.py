@@ -3,6 +3,7 @@
 import pytest
 
 from mcp_jobs import JobError
+from mcp_jobs.ledger import journal
 from mcp_jobs.worker.attempt import Stop
 
 
@@ -53,4 +54,6 @@ def time_out(server):
 
 async def payloads_of(server, job_id):
     ledger = runtime_of(server).ledger
-    return await ledger.payloads(await ledger.job(job_id))
+    row = await ledger.job(job_id)
+    entries = await journal.read(ledger.database, row.number)
+    return await ledger.payloads(row) | {f"step:{entry.position}": repr(entry).encode() for entry in entries}

@@ -6,7 +6,7 @@ import pytest
 
 from mcp_jobs import Job, Snooze
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.record import lifecycle, suspects
+from mcp_jobs.ledger.record import places, suspects
 from tests.support.app import add, build, new_server
 from tests.support.driving import events_of, of_type, refusal, result_of, runtime_of, skip_ahead
 from tests.support.waiting import snapshot_where, until
@@ -203,8 +203,8 @@ async def test_a_worker_claims_no_suspect_until_the_end_of_the_one_before_is_on_
         job.log("This write is still under way when the handler returns.")
 
     def quarantine(row):
-        row.state["losses"] = suspects.STRIKES
-        lifecycle.enqueue(row, first=True)
+        row.state["strikes"] = suspects.STRIKES
+        places.enqueue(row, first=True)
 
     def count_held(self, changes, batch):
         nonlocal most

@@ -77,17 +77,17 @@ class Jobs:
             raise JobError("not_found", f"There is no job tool {tool!r}.", f"This server has: {', '.join(handlers)}.")
         prepared = handlers[tool].signature.prepare(dict(arguments or {}))
         job = await self._core.call(start, handlers[tool], prepared, self._caller(owner), key)
-        return job.to_snapshot()
+        return await self._snapshot_of(job)
 
     async def get(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
         """The job as it stands. Raises `JobError` with code `not_found`, as do the other methods."""
-        return (await self._find(job_id, owner)).to_snapshot()
+        return await self._snapshot_of(await self._find(job_id, owner))
 
     async def wait(self, job_id: str, *, timeout: Duration | None = None, owner: Owner = EVERYONE) -> Snapshot:
         """The job once it ends or asks a question, or as it stands after `timeout`."""
         seconds = None if timeout is None else to_seconds(timeout)
         job = await self._core.call(self._api.wait, job_id, self._viewer(owner), seconds, lambda job: job.settled)
-        return job.to_snapshot()
+        return await self._snapshot_of(job)
 
     async def result(self, job_id: str, *, owner: Owner = EVERYONE) -> Any:
         """Wait for the job's end, and return its value as JSON data or raise its `JobError`."""
@@ -105,14 +105,14 @@ class Jobs:
 
     async def cancel(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
         """Cancel the job. Safe to repeat; one that has ended stays as it is."""
-        return (await self._core.call(self._api.cancel, await self._find(job_id, owner))).to_snapshot()
+        return await self._snapshot_of(await self._core.call(self._api.cancel, await self._find(job_id, owner)))
 
     async def answer(
         self, job_id: str, answers: Mapping[str, Mapping[str, Any] | BaseModel | None], *, owner: Owner = EVERYONE
     ) -> Snapshot:
         """Answer open questions by key, those with `by="app"` too. None declines."""
         job = await self._find(job_id, owner)
-        return (await self._core.call(lambda: self._api.answer(job, answers, by_app=True))).to_snapshot()
+        return await self._snapshot_of(await self._core.call(lambda: self._api.answer(job, answers, by_app=True)))
 
     async def send(self, job_id: str, key: str, data: object, *, owner: Owner = EVERYONE) -> None:
         """Send a value for the job's `receive(key, …)`, which may come later. It is on disk when this returns."""
@@ -130,7 +130,7 @@ class Jobs:
     ) -> list[Snapshot]:
         """Jobs, newest first. For the next page, pass the last one's id as `before`."""
         jobs = await self._core.call(self._api.newest, self._viewer(owner), status, before, max(limit, 0))
-        return [job.to_snapshot() for job in jobs]
+        return [await self._snapshot_of(job) for job in jobs]
 
     async def publish(self, event: BaseModel, *, to: Owner, key: str | None = None) -> Event:
         """Publish an event declared with `@server.event`, once per `key` for as long as events are kept."""
@@ -149,6 +149,11 @@ class Jobs:
         if not (isinstance(uri, str) and isinstance(change, str)):
             raise TypeError(f"`uri` and `change` must be strings; got {uri!r} and {change!r}.")
         return await self._publish("resource.updated", {"resourceId": uri, "changeType": change}, to, subject=uri)
+
+    async def _snapshot_of(self, job: JobView) -> Snapshot:
+        if "moreFiles" not in job.snapshot:
+            return job.to_snapshot()
+        return Snapshot.model_validate(await self._core.call(self._api.whole_snapshot, job))
 
     async def _find(self, job_id: str, owner: Owner) -> JobView:
         return await self._core.call(self._api.find, job_id, self._viewer(owner))

@@ -1,10 +1,12 @@
-"""The state of one run of a handler or a cleanup, in the process where it executes: its steps, tasks and threads."""
+"""The state of one attempt, in the process where its handler or cleanup runs: its steps, tasks and threads."""
 
 import asyncio
+import concurrent.futures
 import contextvars
 import inspect
 import os
 import threading
+import weakref
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
@@ -18,17 +20,18 @@ from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.output.reporter import Reporter
 from mcp_jobs.handler.output.texts import Texts
+from mcp_jobs.handler.replay.journal import Journal
 from mcp_jobs.handler.steering import Steering
-from mcp_jobs.handler.steps import Steps
+from mcp_jobs.handler.steps import StepCall, Steps
 from mcp_jobs.handler.waits.coordinator import Waits
-from mcp_jobs.handler.waits.waiting import Waiting
+from mcp_jobs.handler.waits.waiting import Waiting, calling_thread
 from mcp_jobs.model.errors import JobCanceled
-from mcp_jobs.model.steps import Step
+from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.wire import Json
 
 LONGEST_NAME = 100
 UNOBSERVED = nullcontext()
-
+WAITS_ON_LOOP = "A BlockingJob cannot wait inside an `async def`. Make that function a plain `def`."
 
 T = TypeVar("T")
 
@@ -42,17 +45,12 @@ class StepObserver(Protocol):
 step_observer: ContextVar[StepObserver | None] = ContextVar("step_observer", default=None)
 
 
-def observed(key: str, redact: Callable[[str], str]) -> AbstractContextManager[None]:
-    observer = step_observer.get()
-    return observer.step(redact(key)[:LONGEST_NAME]) if observer else UNOBSERVED
-
-
 class Sink(Protocol):
-    """Where a run's records go, in order. Each method returns at once, on any thread."""
+    """Where an attempt's records go, in order. Each method returns at once, on any thread."""
 
     def record(self, event_type: str, fields: Json) -> None: ...
 
-    def store(self, step: Step) -> Future[None]: ...
+    def store(self, change: JournalChange) -> Future[None]: ...
 
     def request(self, request: object) -> Future[Any]:
         """Ask the worker for something. Request and answer are plain data, as they may cross to another process."""
@@ -71,7 +69,9 @@ class AttemptState:
         self.lifespan_context = lifespan_context
         self.reporter = Reporter(given, sink.record)
         self.texts = Texts(given, self.reporter)
-        self.steps = Steps(given, sink.store, self.texts)
+        self.journal = journal = Journal(given, sink.store, self.reporter)
+        self.steps = Steps(given, journal, self.texts)
+        self.reporter.replay = weakref.proxy(journal)  # a cycle would keep the attempt's values until a full collection
         self.request = sink.request
         self.stopping = False
         self.uses_anyio_threads = False
@@ -88,7 +88,6 @@ class AttemptState:
         self._sink = sink
         self._waiting: Waiting | None = None
         self._main_task: asyncio.Task[Any] | None = None
-        self._main_thread: int | None = None
         self.interrupted = False
 
     @cached_property
@@ -99,8 +98,7 @@ class AttemptState:
     def waiting(self) -> Waiting:
         """Made at the first wait, on the event loop, so that a job without one pays nothing."""
         if self._waiting is None:
-            waits = Waits(self.steps, self._sink.request, self._interrupt)
-            waits.main = self._main_task
+            waits = Waits(self.steps, self._sink.request, self._interrupt, self._flush)
             self._waiting = Waiting(self.input, self.steps, self.reporter, waits)
         return self._waiting
 
@@ -112,16 +110,18 @@ class AttemptState:
         """Around a request that a suspension must not cut short. A thread's own loop must not touch the waits."""
         return self.waiting.waits.working() if threading.get_ident() == self._loop_thread else nullcontext()
 
-    def wind_up(self, *, completed: bool) -> None:
+    def wind_up(self, *, completed: bool, at_rest: bool) -> None:
         """The function has returned. Stop the steps that it abandoned, which would run beside the next attempt."""
-        self.steps.closed = True
+        if completed:
+            self.journal.note_unreached()
+        self.journal.close()
         if self._waiting:
             self._waiting.waits.close()
         for task in self._stepping:
             if not task.cancelling():
                 task.cancel()
         self.texts.close(completed=completed)
-        self.reporter.close(completed=completed)
+        self.reporter.close(at_rest=at_rest)
         if self._threads or self._cancellable:
             self.stop()
         self._over = not self._threads
@@ -140,12 +140,13 @@ class AttemptState:
         """Cancel what is async, once, so that its `finally` blocks can await. A thread stops at its next checkpoint."""
         if not self.stopping:
             self.stopping = True
+            self.journal.close()
             for running in self._cancellable.copy():
                 running.cancel()
 
     def abandon(self) -> None:
         """The outcome is being recorded without waiting for the handler."""
-        self.steps.closed = True
+        self.journal.close()
         self.texts.close()
         self.reporter.close()
 
@@ -161,8 +162,9 @@ class AttemptState:
             )
 
     def tracing(self, key: str) -> AbstractContextManager[None]:
-        """A step's span. One that an earlier run finished has none."""
-        return UNOBSERVED if key in self.steps else observed(key, self.reporter.redactor.text)
+        """A step's span."""
+        observer = step_observer.get()
+        return observer.step(self.reporter.redactor.text(key)[:LONGEST_NAME]) if observer else UNOBSERVED
 
     async def in_task(self, fn: Callable[..., Awaitable[T]], *args: Any) -> T:
         """Await a step, which is cancelled if the handler ends first."""
@@ -216,7 +218,7 @@ class AttemptState:
         if threading.get_ident() == self._loop_thread:  # it would wait for the loop that it blocks
             if inspect.iscoroutine(awaitable):
                 awaitable.close()
-            raise RuntimeError("A BlockingJob cannot wait inside an `async def`. Make that function a plain `def`.")
+            raise RuntimeError(WAITS_ON_LOOP)
         future = asyncio.run_coroutine_threadsafe(wait(), self._loop)
         self._cancellable.add(future)
         if self.stopping:  # since the thread's last checkpoint
@@ -231,18 +233,47 @@ class AttemptState:
     def wait_from_thread(self, wait: Callable[[Waiting], Awaitable[T]]) -> T:
         self.checkpoint()
         self.check_not_forked()
-        is_main = threading.get_ident() == self._main_thread
+        thread = threading.current_thread()
 
         async def in_task() -> T:
-            if is_main:
-                self.waiting.waits.main = asyncio.current_task()
+            calling_thread.set(thread)
             return await wait(self.waiting)
 
         return self.await_from_thread(in_task())
 
+    def step_from_thread(self, step: StepCall, work: Callable[[StepCall], None]) -> bytes:
+        """The step's stored value. The journal lives on the event loop, and `work` runs here if the step has none."""
+        if threading.get_ident() == self._loop_thread:
+            raise RuntimeError(WAITS_ON_LOOP)
+        may_work, has_worked = uncancellable_future(), uncancellable_future()
+
+        async def let_thread_work(_: StepCall) -> None:
+            may_work.set_result(None)
+            if error := await asyncio.wrap_future(has_worked):
+                raise error
+
+        running = asyncio.run_coroutine_threadsafe(self.steps.run(step, let_thread_work), self._loop)
+        concurrent.futures.wait([may_work, running], return_when=concurrent.futures.FIRST_COMPLETED)
+        if may_work.done():
+            try:
+                work(step)
+            except BaseException as error:
+                has_worked.set_result(_safe_to_await(error))
+            else:
+                has_worked.set_result(None)
+        try:
+            return running.result()
+        except concurrent.futures.CancelledError:
+            raise JobCanceled from None
+
+    def _flush(self) -> None:
+        self.texts.flush()
+        self.reporter.flush()
+
     def _interrupt(self, cancel: bool) -> None:
         """The job is being suspended. Whatever the handler makes of that, as in a `finally`, must have no effect."""
         self.interrupted = True
+        self.reporter.close(at_rest=True)
         self.abandon()
         if cancel and self._main_task:
             self._main_task.cancel()
@@ -250,6 +281,8 @@ class AttemptState:
     async def call(self, fn: Callable[..., Any], keywords: dict[str, Any], *args: Any) -> Any:
         task = asyncio.current_task()
         assert task
+        if self.stopping:
+            raise JobCanceled
         if not is_async(fn):
             try:
                 return await self.in_thread(self._call_as_main, fn, keywords, args)
@@ -257,7 +290,7 @@ class AttemptState:
                 if task.cancelling():  # only a loop that is closing does that, and it must not wait for a thread
                     self._threads.clear()
         self._cancellable.add(task)
-        self._main_task = task
+        self._main_task = self.journal.order.main = task
         try:
             return await fn(*args, **keywords)
         finally:
@@ -265,7 +298,7 @@ class AttemptState:
             self._main_task = None
 
     def _call_as_main(self, fn: Callable[..., Any], keywords: dict[str, Any], args: tuple[Any, ...]) -> Any:
-        self._main_thread = threading.get_ident()
+        self.journal.order.main = threading.current_thread()
         return fn(*args, **keywords)
 
 

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
-from mcp_jobs.model.steps import Step
+from mcp_jobs.model.journal import Entry
 
 
 class Drafts:
-    def __init__(self, finished: Mapping[str, Step], reached: Container[str]) -> None:
+    def __init__(self, finished: Mapping[str, Entry], reached: Container[str]) -> None:
         """`reached` has the keys of the steps that this run has come to."""
         self._reached = reached
         self._counts: Counter[str] = Counter()

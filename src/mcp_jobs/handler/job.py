@@ -1,8 +1,7 @@
 """What a handler is given: `Job` in an `async def`, `BlockingJob` in a `def`."""
 
-import asyncio
 import inspect
-import time
+import threading
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any, Literal, TypeVar, cast, overload
@@ -14,10 +13,9 @@ from mcp_jobs.handler.attempt import AttemptState
 from mcp_jobs.handler.definition.input_file import InputFile
 from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.files import Content, Link, ResourceLink
-from mcp_jobs.handler.steps import codec_of_return
+from mcp_jobs.handler.steps import StepCall, codec_of_return, decoded
 from mcp_jobs.handler.waits.children import arguments_of_each, drained
 from mcp_jobs.model.callbacks import callback_url
-from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import Duration, JobError, to_seconds
 from mcp_jobs.model.events import LogLevel
 from mcp_jobs.model.values.codec import Codec
@@ -94,7 +92,7 @@ class _Reporting:
 
     def step_key(self, key: str) -> str:
         """An idempotency key for an outside call, the same on every run and after an operator's retry."""
-        return digest(self._attempt.input.origin, key)
+        return self._attempt.steps.step_key(key)
 
     def callback_url(self, key: str) -> str:
         """A secret URL, the same on every run. JSON that is POSTed to it reaches `receive(key, …)`."""
@@ -107,7 +105,7 @@ class _Reporting:
         return callback_url(given.public_url, given.mailbox_secret, key)
 
     def _run_plain_step(
-        self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], codec: Codec, started_at: float
+        self, step: StepCall, fn: Callable[..., Any], args: tuple[Any, ...], codec: Codec
     ) -> Awaitable[Any] | None:
         """Stores from the step's own thread, so a step that ends during a cancel is still known to the cleanup.
 
@@ -115,7 +113,8 @@ class _Reporting:
         """
         if inspect.isawaitable(value := fn(*args)):
             return value
-        return self._attempt.steps.save(key, codec, value, started_at).result()
+        self._attempt.steps.save(step, codec, value)
+        return None
 
 
 class Job(_Reporting):
@@ -130,20 +129,18 @@ class Job(_Reporting):
 
         Every run gets the stored value: equal where `fn` declares its return type, and else as JSON data.
         """
-        steps, codec = self._attempt.steps, codec_of_return(key, fn)
-        with steps.using(key), self._attempt.tracing(key):
-            if key not in steps:
-                await self._attempt.in_task(self._run_step, key, fn, args, codec)
-            return steps.read(key, codec)
+        attempt, codec = self._attempt, codec_of_return(key, fn)
 
-    async def _run_step(self, key: str, fn: Callable[..., Any], args: tuple[Any, ...], codec: Codec) -> None:
-        attempt, started_at = self._attempt, time.time()
-        if is_async(fn):
-            pending = fn(*args)
-        else:
-            pending = await attempt.in_thread(self._run_plain_step, key, fn, args, codec, started_at)
-        if pending is not None:
-            await asyncio.wrap_future(attempt.steps.save(key, codec, await pending, started_at))
+        async def work(step: StepCall) -> None:
+            with attempt.tracing(key):
+                pending = (
+                    fn(*args) if is_async(fn) else await attempt.in_thread(self._run_plain_step, step, fn, args, codec)
+                )
+                if pending is not None:
+                    attempt.steps.save(step, codec, await pending)
+
+        with attempt.steps.using(key, args) as step:
+            return decoded(key, await attempt.in_task(attempt.steps.run, step, work), codec)
 
     async def ask(
         self,
@@ -233,7 +230,8 @@ class Job(_Reporting):
 
     async def messages(self, key: str) -> list[str]:
         """The texts sent by `job_steer` that no earlier key has returned. It waits for none, and is a step."""
-        return await self._attempt.in_task(self._attempt.steering.messages, key)
+        with self._attempt.steps.using(key) as step:
+            return await self._attempt.in_task(self._attempt.steering.messages, step)
 
 
 class BlockingJob(_Reporting):
@@ -247,11 +245,15 @@ class BlockingJob(_Reporting):
         """As `Job.step`. An async `fn` runs on the server's event loop."""
         self._attempt.checkpoint()
         self._attempt.check_not_forked()
-        steps, codec, started_at = self._attempt.steps, codec_of_return(key, fn), time.time()
-        with steps.using(key), self._attempt.tracing(key):
-            if key not in steps and (pending := self._run_plain_step(key, fn, args, codec, started_at)) is not None:
-                steps.save(key, codec, self._attempt.await_from_thread(pending), started_at).result()
-            return steps.read(key, codec)
+        attempt, codec = self._attempt, codec_of_return(key, fn)
+
+        def work(step: StepCall) -> None:
+            with attempt.tracing(key):
+                if (pending := self._run_plain_step(step, fn, args, codec)) is not None:
+                    attempt.steps.save(step, codec, attempt.await_from_thread(pending))
+
+        with attempt.steps.using(key, args, threading.current_thread()) as step:
+            return decoded(key, attempt.step_from_thread(step, work), codec)
 
     def ask(
         self,
@@ -333,4 +335,5 @@ class BlockingJob(_Reporting):
         """As `Job.messages`."""
         self._attempt.checkpoint()
         self._attempt.check_not_forked()
-        return self._attempt.await_from_thread(self._attempt.steering.messages(key))
+        with self._attempt.steps.using(key, thread=threading.current_thread()) as step:
+            return self._attempt.await_from_thread(self._attempt.steering.messages(step))

@@ -27,6 +27,8 @@ from mcp_jobs.model.values.numbers import with_numbers
 from mcp_jobs.model.values.readable import is_large
 from mcp_jobs.model.wire import Json
 
+LONGEST_CAUSE = 1000
+
 job_owner: ContextVar[Caller | None] = ContextVar("job_owner", default=None)
 """Inside a handler, its job's owner. `job.owner` is only the name, which an anonymous one lacks."""
 
@@ -47,7 +49,7 @@ class Runner:
         self._attempt = AttemptState(given, sink, lifespan_context)
 
     async def execute(self) -> Outcome:
-        """Returns a result at once. Any other outcome waits for abandoned steps, which a next run must find stored."""
+        """Returns a result at once. Any other outcome waits for abandoned steps, so that they are stored."""
         job_owner.set(self._input.owner)
         note_loaded_modules()
         try:
@@ -57,7 +59,7 @@ class Runner:
         else:
             outcome = self._suspension([]) if self._attempt.interrupted else outcome
         completed = isinstance(outcome, outcomes.Returned)
-        self._attempt.wind_up(completed=completed)
+        self._attempt.wind_up(completed=completed, at_rest=completed or isinstance(outcome, outcomes.Snoozed))
         if not completed:
             await self._attempt.threads_ended()
         return outcome
@@ -133,17 +135,19 @@ class Runner:
             return outcomes.Lost(error.recover)
         leaves = list(_leaves(error))
         trace = self._attempt.reporter.redactor.text("".join(traceback.format_exception(error)))
+        cause = self._attempt.journal.cause_of(error)
+        cause["exception"] = self._attempt.reporter.redactor.text(exception_line(leaves[-1]))[:LONGEST_CAUSE]
         for leaf in leaves:
             if isinstance(leaf, ServerStopping | LedgerError):  # from `server.jobs`: no verdict on this job
                 continue
             if told := (leaf if isinstance(leaf, JobError) else self._signature.explain(leaf)):
-                return outcomes.Failed(self._presentable(**told.to_wire()), trace)
+                return outcomes.Failed(self._presentable(**told.to_wire()), trace, cause)
         if any(isinstance(leaf, ServerStopping) for leaf in leaves):
             return outcomes.HandedBack()
         is_suspended = any(isinstance(leaf, Suspended) for leaf in leaves)
         snoozes = [leaf for leaf in leaves if isinstance(leaf, Snooze)]
         if any(isinstance(leaf, Exception) for leaf in leaves) or not (is_suspended or snoozes):
-            return outcomes.Crashed(trace)
+            return outcomes.Crashed(trace, cause)
         if is_suspended:
             return self._suspension(leaves)
         waits = self._attempt.waits
@@ -165,6 +169,11 @@ class Runner:
         redact = self._attempt.reporter.redactor.text
         fields = {name: redact(text) for name, text in texts.items() if text is not None}
         return fitted(fields, self._input.limits) if fields else fields
+
+
+def exception_line(error: BaseException) -> str:
+    """The exception's class and the first line of its text, as a traceback ends."""
+    return next(line for line in traceback.format_exception_only(error) if not line.startswith(" ")).partition("\n")[0]
 
 
 async def _awaited(pending: Awaitable[Any]) -> Any:

@@ -1,14 +1,17 @@
-"""The steps of one run: which are finished, and how their values get to JSON and back."""
+"""The steps of one attempt: their keys, their way through the journal, and their values as JSON."""
 
+import asyncio
 import functools
+import hashlib
 import inspect
+import marshal
 import threading
 import time
 import typing
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,43 +21,63 @@ from pydantic_core import from_json
 from mcp_jobs.handler.drafts import Drafts
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.limits import check_size
+from mcp_jobs.handler.output.reporter import current_step
 from mcp_jobs.handler.output.texts import Texts
+from mcp_jobs.handler.replay.journal import Journal
+from mcp_jobs.handler.replay.order import Turn
+from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobCanceled, JobError
-from mcp_jobs.model.steps import Step, Traces
-from mcp_jobs.model.values.codec import DECLARE_IT, Codec, HoldsSecret, codec_for, json_of
-from mcp_jobs.model.values.readable import warn_of_change
+from mcp_jobs.model.journal import Traces
+from mcp_jobs.model.values.codec import Codec, HoldsSecret, codec_for, json_of
 
-current_step: ContextVar[str | None] = ContextVar("current_step", default=None)
+OTHER_ARGUMENTS = "The step {!r} has other arguments than in an earlier attempt. It keeps the value that it had then."
+
+
+@dataclass(slots=True)
+class StepCall:
+    """One call of a step."""
+
+    key: str
+    is_inner: bool
+    thread: threading.Thread | None
+    """The thread that makes the call, in a `def` handler."""
+    arguments: str | None
+    started_at: float
+    turn: Turn | None = None
+    stored: Future[None] | None = None
+    """Only of a step within a step, which has no turn."""
 
 
 class Steps(Mapping[str, Any]):
     """As a mapping: each finished step's value, as JSON data."""
 
-    def __init__(self, given: AttemptInput, store: Callable[[Step], Future[None]], texts: Texts) -> None:
-        self._texts = texts
-        self._finished = given.steps
-        self._size = sum(len(json_of(step.value)) for step in given.steps.values())
-        self._repairs = sum(len(step.value) for step in given.steps.values()) - self._size
-        self._warned: set[tuple[Codec, str]] = set()
-        self._limits = given.limits
-        self._store = store
+    def __init__(self, given: AttemptInput, journal: Journal, texts: Texts) -> None:
+        self.journal = journal
+        self._input, self._texts, self._limits = given, texts, given.limits
+        self._finished = journal.finished
+        self._size = sum(len(json_of(step.value)) for step in self._finished.values())
+        self._repairs = sum(len(step.value) for step in self._finished.values()) - self._size
         self._used: set[str] = set()
+        self._inner: dict[str, list[str]] = {}
         self._drafts: Drafts | None = None
-        self._last_stored: Future[None] | None = None
+        self._loop = asyncio.get_running_loop()
         self._lock = threading.Lock()
         self.under_way: set[str] = set()
+        """The keys of the steps whose functions are running."""
         self.on_idle: Callable[[], None] | None = None
-        self.closed = False
-        """Set once the run is over. `asyncio.gather` leaves its other tasks going, and they must begin no step."""
 
     def __getitem__(self, key: str) -> Any:
+        self.journal.looked_up.add(key)
         return from_json(json_of(self._finished[key].value))
 
     def __contains__(self, key: object) -> bool:
-        return key in self._finished
+        if is_finished := key in self._finished:
+            self.journal.looked_up.add(str(key))
+        return is_finished
 
     def __iter__(self) -> Iterator[str]:
-        return iter(list(self._finished))
+        self.journal.looked_up.update(keys := list(self._finished))
+        return iter(keys)
 
     def __len__(self) -> int:
         return len(self._finished)
@@ -62,11 +85,17 @@ class Steps(Mapping[str, Any]):
     def __repr__(self) -> str:
         return repr(dict(self))
 
+    def step_key(self, key: str) -> str:
+        """A retry from a step gives new keys to all steps but those that it kept."""
+        position = step.position if (step := self._finished.get(key)) else float("inf")
+        origins = (origin for last, origin in self._input.earlier_origins if position <= last)
+        return digest(next(origins, self._input.origin), key)
+
     def reserve(self, key: str) -> None:
-        """Take a key for this run."""
+        """Take a key for this attempt."""
         if not isinstance(key, str):
             raise TypeError(f"A step's key must be a string, not {type(key).__name__}.")
-        if self.closed:
+        if self.journal.is_closed:  # `asyncio.gather` leaves its other tasks going, and they must begin no step
             raise JobCanceled
         with self._lock:
             if key in self._used:
@@ -76,16 +105,19 @@ class Steps(Mapping[str, Any]):
 
     def release(self, key: str) -> None:
         self._used.discard(key)
+        for inner in self._inner.pop(key, ()):
+            self.release(inner)
 
     @contextmanager
-    def using(self, key: str) -> Iterator[None]:
-        """Around a step. One that raises frees its key."""
+    def using(self, key: str, args: tuple[Any, ...] = (), thread: threading.Thread | None = None) -> Iterator[StepCall]:
+        """Around a step, in the task or thread that calls it. One that raises frees its key."""
         self.reserve(key)
-        self.under_way.add(key)
+        if (outer := current_step.get()) is not None:
+            self._inner.setdefault(outer, []).append(key)
         token = current_step.set(key)
         try:
             with self._texts.in_step(key, self._finished.get(key)):
-                yield
+                yield StepCall(key, outer is not None, thread, _digest_if_plain(args), time.time())
         except BaseException as error:
             self.release(key)
             if isinstance(error, SystemExit):  # from a task of its own, it would stop the whole event loop
@@ -93,55 +125,91 @@ class Steps(Mapping[str, Any]):
             raise
         finally:
             current_step.reset(token)
-            self.under_way.discard(key)
-            if (on_idle := self.on_idle) and not self.under_way:
-                on_idle()
 
-    def save(self, key: str, codec: Codec, value: object, started_at: float) -> Future[None]:
-        """Store what a step returned. The future is done once that is on disk."""
+    async def run(self, step: StepCall, work: Callable[[StepCall], Awaitable[None]]) -> bytes:
+        """The step's stored value. If it has none, `work` must `keep` one."""
+
+        async def work_in_turn(turn: Turn | None) -> None:
+            step.turn = turn
+            self.under_way.add(step.key)
+            try:
+                await work(step)
+                if step.stored:
+                    await asyncio.wrap_future(step.stored)
+            finally:
+                self.under_way.discard(step.key)
+                if (on_idle := self.on_idle) and not self.under_way:
+                    on_idle()
+
+        if not step.is_inner:
+            entry = await self.journal.call(step.key, "step", work_in_turn, step.thread)
+        else:
+            if step.key not in self._finished:
+                await work_in_turn(None)
+            entry = self._finished[step.key]
+        if (earlier := entry.traces and entry.traces.get("arguments")) and step.arguments not in (None, earlier):
+            self.journal.tell_of_change(OTHER_ARGUMENTS.format(step.key[:200]))
+        return entry.value
+
+    def save(self, step: StepCall, codec: Codec, value: object) -> None:
+        """Store what a step's function returned. Safe on any thread."""
         try:
-            encoded, changed = codec.encode(value, room=self._limits.result - self._repairs)
+            encoded = codec.encode(value, room=self._limits.result - self._repairs).stored
         except HoldsSecret:
             hint = "Fetch the secret outside a step, or in the step that uses it."
-            message = f"The step {key!r} returned a secret, which cannot be stored."
+            message = f"The step {step.key!r} returned a secret, which cannot be stored."
             raise JobError("invalid_result", message, hint) from None
         except ValueError as error:
-            raise _unfit(key, "returned", error) from error
-        # Once for a function's field, as a fan-out has thousands of steps.
-        if fresh := [path for path in changed if (codec, path) not in self._warned]:
-            self._warned.update((codec, path) for path in fresh)
-            warn_of_change(f"The value of the step {key!r}", fresh, DECLARE_IT)
-        traces = Traces(pieces=pieces) if (pieces := self._texts.written_by(key)) else Traces()
-        if self._drafts and (drafts := self._drafts.replaced_by(key)):
+            raise _unfit(step.key, "returned", error) from error
+        traces = Traces(pieces=pieces) if (pieces := self._texts.written_by(step.key)) else Traces()
+        if self._drafts and (drafts := self._drafts.replaced_by(step.key)):
             traces["drafts"] = drafts
-        return self.keep(key, encoded, started_at, traces or None)
+        if step.arguments:
+            traces["arguments"] = step.arguments
+        self.keep(step, encoded, traces or None)
 
-    def note_attachment(self, name: str) -> bool:
-        """Returns whether a finished step has replaced this file, in an earlier run."""
-        self._drafts = self._drafts or Drafts(self._finished, self._used)
-        return self._drafts.note(name, current_step.get())
+    def keep(self, step: StepCall, encoded: bytes, traces: Traces | None) -> None:
+        self.count(encoded)
+        if asyncio._get_running_loop() is self._loop:
+            self._finish(step, encoded, traces)
+        else:
+            with suppress(RuntimeError):  # the loop has closed under a thread that was left behind
+                self._loop.call_soon_threadsafe(self._finish, step, encoded, traces)
 
-    def keep(self, key: str, encoded: bytes, started_at: float, traces: Traces | None = None) -> Future[None]:
+    def _finish(self, step: StepCall, encoded: bytes, traces: Traces | None) -> None:
+        if step.turn:
+            self.journal.finish(step.turn, encoded, traces)
+        else:
+            step.stored = self.journal.finish_inner(step.key, step.started_at, encoded, traces)
+
+    def count(self, encoded: bytes) -> None:
+        """Add a value to what the job's steps take together, or refuse it."""
         size = len(json_of(encoded))
         with self._lock:
-            if self._last_stored and key in self._finished:  # by the thread of a try that the handler gave up on
-                return self._last_stored
             hint = "Keep bulk in a file or a database, and return its name."
             check_size(self._limits, "result", self._size + size, "The job's steps", hint)
             self._size += size
             self._repairs += len(encoded) - size
-            step = self._finished[key] = Step(key, started_at, time.time(), encoded, traces)
-            self._last_stored = self._store(step)
-            return self._last_stored
 
-    def stored(self, key: str) -> bytes:
-        return self._finished[key].value
+    def note_attachment(self, name: str) -> bool:
+        """Returns whether a finished step has replaced this file, in an earlier attempt."""
+        self._drafts = self._drafts or Drafts(self._finished, self._used)
+        return self._drafts.note(name, current_step.get())
 
-    def read(self, key: str, codec: Codec) -> Any:
-        try:
-            return codec.decode(self._finished[key].value, f"The value of the step {key!r}")
-        except ValueError as error:
-            raise _unfit(key, "stored", error) from error
+
+def decoded(key: str, stored: bytes, codec: Codec) -> Any:
+    try:
+        return codec.decode(stored, f"The value of the step {key!r}")
+    except ValueError as error:
+        raise _unfit(key, "stored", error) from error
+
+
+def _digest_if_plain(args: tuple[Any, ...]) -> str | None:
+    """`marshal` takes only the built-in types, and its version 2 writes equal values alike."""
+    try:
+        return hashlib.sha256(marshal.dumps(args, 2)).hexdigest()[:8] if args else None
+    except ValueError:
+        return None
 
 
 def _unfit(key: str, verb: str, error: ValueError) -> JobError:

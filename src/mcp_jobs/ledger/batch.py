@@ -11,13 +11,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import children, files, messages, schedules, steps
+from mcp_jobs.ledger import children, files, journal, messages, schedules
 from mcp_jobs.ledger.database import Transaction
 from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.queue.eligibility import Eligibility, lacked_by
 from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.changes import Change, Publish, Send, Spawn, Start, Update
 from mcp_jobs.ledger.record.family import Family
 from mcp_jobs.ledger.record.locked_rows import LockedRows
+from mcp_jobs.ledger.record.places import set_aside
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, limit_exceeded
@@ -27,25 +29,23 @@ Kind = TypeVar("Kind", bound=Change)
 
 PART_SIZE = 256 * 1024
 
-JOBS_BY_DEDUPE_KEY = f"SELECT {COLUMNS} FROM jobs WHERE twin = ANY($1)"
+JOBS_BY_DEDUPE_KEY = f"SELECT {COLUMNS} FROM jobs WHERE dedupe_key = ANY($1)"
 LOCK_FEEDS = """
     SELECT owner, position, unfinished FROM feeds WHERE server = $1 AND owner = ANY($2) ORDER BY owner FOR UPDATE"""
 INSERT_FEED = "INSERT INTO feeds (server, owner) VALUES ($1, $2) ON CONFLICT DO NOTHING"
 UPDATE_FEED = "UPDATE feeds SET position = $3, unfinished = $4 WHERE server = $1 AND owner = $2"
 EVENT_BY_KEY = "SELECT body FROM events WHERE key = $1"
 INSERT_EVENT = """
-    INSERT INTO events (server, owner, position, job, sequence, key, subject, type, at, body)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"""
+    INSERT INTO events (server, owner, position, job, sequence, key, subject, type, at, body, ends_attempt)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)"""
 SMALL_ARGUMENTS = f"""
     SELECT job, data FROM payloads
     WHERE job = ANY($1) AND name = 'arguments' AND part = 0 AND length(data) < {PART_SIZE // 16}"""
 DELETE_PAYLOAD = "DELETE FROM payloads WHERE job = $1 AND name = $2"
 INSERT_PAYLOAD = "INSERT INTO payloads (job, name, part, data) VALUES ($1, $2, $3, $4)"
-INSERT_STEP = f"{INSERT_PAYLOAD} ON CONFLICT DO NOTHING"  # it is sent again if a commit's outcome was unknown
 
 # The payloads that may exist already when they are written. The others are written once.
-_REPLACEABLE = ("secrets", "traceback", "wait:")
-_OF_STEPS = (steps.PREFIX, steps.TRACES)
+_REPLACEABLE = ("secrets", "traceback", journal.BEGUN)
 
 
 @dataclass(slots=True)
@@ -64,6 +64,7 @@ class _Event(NamedTuple):
     type: str
     at: float
     body: str
+    ends_attempt: int | None = None
 
 
 class Batch:
@@ -78,6 +79,7 @@ class Batch:
         """The feeds that gain events."""
         self._locked_feeds: dict[str, _Feed] = {}
         self._family = Family(self._rows)
+        self._rules = Eligibility(tx.fetch, server, tx.now)
         self._tx = tx
         self._server = server
         self._changes = changes
@@ -127,6 +129,9 @@ class Batch:
         rows = self._rows
         named = [job_id for update in updates for job_id in (update.job_id, update.parent)]
         named += [job_id for spawn in spawns for job_id in (spawn.parent.id, spawn.parent.root)]
+        named += [
+            start.retries.job.id for start in self._of_kind(Start) if start.retries
+        ]  # so that no message is missed
         await rows.lock(filter(None, [*named, *(send.job_id for send in sends)]))
         for update in updates:
             try:
@@ -153,17 +158,15 @@ class Batch:
         if row.lane is None or row.state.get("deadline", float("inf")) <= self._tx.now:
             self._rows.apply(row, lambda draft: lifecycle.pass_time(draft, take_over=False))
             claimant.backlog = True
-        elif lacked := claimant.lacks(row):
-            self._rows.apply(row, lambda draft: lifecycle.set_aside(draft, lacked))
+        elif lacked := lacked_by(claimant.policies[row.tool], row):
+            self._rows.apply(row, lambda draft: set_aside(draft, lacked))
             claimant.backlog = True
         else:
             self._claim(claimant, row)
 
     def _claim(self, claimant: Claimant, row: JobRow) -> None:
-        policy, launch = claimant.policies[row.tool], claimant.launch
-        self.claimed.append(
-            self._rows.apply(row, lambda draft: lifecycle.claim(draft, claimant.worker, claimant.lease, policy, launch))
-        )
+        terms = claimant.lease, claimant.policies[row.tool], claimant.launch, claimant.resting.get(row.id, 0)
+        self.claimed.append(self._rows.apply(row, lambda draft: lifecycle.claim(draft, claimant.worker, *terms)))
 
     async def _load_first_arguments(self) -> None:
         """A first run needs no other payload. Handing it over with the claim saves each job a read."""
@@ -213,11 +216,9 @@ class Batch:
                 hint = "Wait for some to end, or cancel them."
                 start.error = limit_exceeded("unfinished_per_owner", start.quota, "Too many unfinished jobs", hint)
             else:
-                start.result = by_key[start.key] = self._create(start, number, job_id)
+                start.result = by_key[start.key] = await self._create(start, number, job_id)
                 if start.dedupe_key:
                     by_dedupe_key[start.dedupe_key] = start.result
-                if start.retries:
-                    await self._tx.execute(messages.COPY, start.retries.number, number)
         if self._rows.tied_moves:
             await self._family.follow_up()
             for start in starts:
@@ -228,11 +229,14 @@ class Batch:
         rows = map(JobRow.from_stored, await self._tx.fetch(sql, wanted) if wanted else ())
         return [self.changed.get(row.id, row) for row in rows]
 
-    def _create(self, start: Start, number: int, job_id: str) -> JobRow:
+    async def _create(self, start: Start, number: int, job_id: str) -> JobRow:
         blank = JobRow(number, job_id, self._server, start.owner, start.tool, start.key, self._tx.now)
         row = self._rows.apply(blank, lambda draft: lifecycle.create(draft, start))
         self._locked_feeds[row.owner].unfinished += 1
-        if row.lane and self._claimant and self._claimant.takes_at_once(row, len(self.claimed)):
+        if (kept := start.retries) and kept.resumes:
+            await self._tx.execute(messages.COPY, kept.job.number, number)
+            await self._tx.execute(journal.COPY, kept.job.number, number, [*kept.positions])
+        if row.lane and self._claimant and await self._claimant.takes_at_once(row, len(self.claimed), self._rules):
             self._claim(self._claimant, row)
         return row
 
@@ -259,9 +263,8 @@ class Batch:
         for row, event in self._rows.events:
             # A child's events are in no owner's feed. They make up one of their own, which needs no counter.
             place = (f"#{row.number}", event.sequence) if row.parent else self._next_place(row.owner)
-            events.append(
-                (self._server, *place, row.number, event.sequence, None, event.subject, event.type, row.now, event.body)
-            )
+            facts = event.subject, event.type, row.now, event.body, event.ends_attempt
+            events.append((self._server, *place, row.number, event.sequence, None, *facts))
         events += [(self._server, *self._next_place(owner), *event) for owner, event in self._publications]
         await self._rows.save()
         parts = [
@@ -272,10 +275,11 @@ class Batch:
         ]
         statements: dict[str, list[Any]] = {
             DELETE_PAYLOAD: [place for place in self.payloads if place[1].startswith(_REPLACEABLE)],
-            INSERT_PAYLOAD: [part for part in parts if not part[1].startswith(_OF_STEPS)],
-            INSERT_STEP: [part for part in parts if part[1].startswith(_OF_STEPS)],
+            INSERT_PAYLOAD: parts,
+            **dict(journal.statements(self._rows.journal_changes)),
+            files.SAVE: [*{(row.id, *each[:2]): files.to_stored(row, each) for row, each in self._rows.files}.values()],
             INSERT_EVENT: events,
-            files.INSERT_HOLD: [*files.new_holds(self.changed.values(), self._rows.stored)],
+            files.INSERT_HOLD: [*files.new_holds(self.changed.values(), self._rows.stored, self._rows.files)],
             UPDATE_FEED: [(self._server, owner, feed.position, feed.unfinished) for owner, feed in self.feeds.items()],
         }
         for sql, parameters in statements.items():

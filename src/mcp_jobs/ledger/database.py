@@ -12,6 +12,8 @@ from mcp_jobs.model.errors import LedgerError
 
 T = TypeVar("T")
 Row = Sequence[Any]
+Fetch = Callable[..., Awaitable[Sequence[Row]]]
+"""The `fetch` of a database or of a transaction."""
 
 
 class Refused(LedgerError):

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pydantic_core import from_json
+
 from mcp_jobs.ledger.database import Row, Transaction
-from mcp_jobs.ledger.files import files_of
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.files import FileSlot, StoredFile, folder_of, slot_of
@@ -14,7 +15,9 @@ HOLDS_PER_ROUND = 50
 # The joined text keeps a planner that saw empty tables from walking the index by job.
 _HOLDERS = "FROM jobs WHERE id IN (SELECT job || '' FROM file_holds WHERE folder = $1 AND server = $2)"
 _ONE_HOLD = "folder = $1 AND job = $2"
-HOLDERS = f"SELECT {COLUMNS} {_HOLDERS}"
+IN_SLOT = f"""
+    SELECT {COLUMNS}, file FROM (SELECT job, file FROM files WHERE slot = $1) AS listed JOIN jobs ON number = job + 0
+    WHERE server || '' = $2"""
 ANY_HOLDER = f"SELECT 1 {_HOLDERS} LIMIT 1"
 DUE_HOLDS = "SELECT folder, job FROM file_holds WHERE server = $1 AND due_at < $2 ORDER BY due_at LIMIT $3"
 COPIERS = "SELECT job, copier FROM file_holds WHERE job = ANY($1)"
@@ -26,17 +29,17 @@ DELETE_HOLD = f"DELETE FROM file_holds WHERE {_ONE_HOLD}"
 class Found(NamedTuple):
     job: JobRow
     file: StoredFile
-    is_attached: bool
+
+    @property
+    def is_attached(self) -> bool:
+        return "uri" in self.file
 
 
 async def find(ledger: Ledger, place: FileSlot) -> list[Found]:
     """The file in this place, once for each job that has it."""
-    return [
-        Found(row, file, "uri" in file)
-        for row in map(JobRow.from_stored, await ledger.database.fetch(HOLDERS, place.folder, ledger.server))
-        for file in files_of(row.state)
-        if slot_of(file) == place
-    ]
+    rows = await ledger.database.fetch(IN_SLOT, place.slot, ledger.server)
+    found = [Found(JobRow.from_stored(job), from_json(file)) for *job, file in rows]
+    return [each for each in found if slot_of(each.file) == place]
 
 
 async def is_held(ledger: Ledger, folder: str) -> bool:

@@ -9,15 +9,15 @@ from collections.abc import Collection
 from pydantic_core import from_json
 
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.queue import processes
 from mcp_jobs.ledger.queue.claims import Claimant
+from mcp_jobs.ledger.queue.eligibility import Eligibility
 from mcp_jobs.ledger.record.lanes import Lane, queued_kinds
 from mcp_jobs.model.waits import LONG_WAIT
 from mcp_jobs.model.wire import Json
 
-DUE_BY = "SELECT notes FROM jobs WHERE server = $1 AND due_at <= $2 AND notes LIKE '%\"launch\"%'"
+DUE_BY = "SELECT state FROM jobs WHERE server = $1 AND due_at <= $2 AND state LIKE '%\"launch\"%'"
 IN_LINE = """
-    SELECT behind.notes, holder.notes FROM jobs AS holder JOIN jobs AS behind ON behind.awaits = holder.holds
+    SELECT behind.state, holder.state FROM jobs AS holder JOIN jobs AS behind ON behind.awaits = holder.holds
     WHERE holder.holds IS NOT NULL AND holder.server || '' = $1"""
 
 
@@ -33,15 +33,12 @@ async def anything_left(ledger: Ledger, claimant: Claimant) -> bool:
 
 async def awaiting(ledger: Ledger, claimant: Claimant) -> set[str]:
     """The launches that have a job queued which the claimant may take. The empty one stands for jobs of no launch."""
-    queued = {lane.launch for lane in await _runnable(ledger, claimant)}
-    if others := queued - claimant.launches - {""}:
-        queued -= others & await processes.live_launches(ledger.database.fetch, ledger.server, ledger.now())
-    return queued
+    return {lane.launch for lane in await _runnable(ledger, claimant)}
 
 
 async def _any_due(ledger: Ledger, launches: Collection[str]) -> bool:
     horizon = ledger.now() + LONG_WAIT
-    states = (from_json(notes) for (notes,) in await ledger.database.fetch(DUE_BY, ledger.server, horizon))
+    states = (from_json(state) for (state,) in await ledger.database.fetch(DUE_BY, ledger.server, horizon))
     if any(state.get("launch") in launches and _moves_by(state, horizon) for state in states):
         return True
     return any(
@@ -56,9 +53,7 @@ def _moves_by(state: Json, horizon: float) -> bool:
 
 
 async def _runnable(ledger: Ledger, claimant: Claimant) -> list[Lane]:
-    lanes = (Lane.parse(kind.first) for kind in await queued_kinds(ledger.database.fetch, ledger.server))
-    return [
-        lane
-        for lane in lanes
-        if claimant.can_run(lane) and claimant.policies[lane.tool].terms.issuperset(lane.lacked.splitlines())
-    ]
+    fetch, server = ledger.database.fetch, ledger.server
+    rules = Eligibility(fetch, server, ledger.now())
+    lanes = [Lane.parse(kind.first) for kind in await queued_kinds(fetch, server)]
+    return [lane for lane in lanes if await rules.why_not(lane, claimant) is None]

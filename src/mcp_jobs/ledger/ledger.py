@@ -14,6 +14,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol, cast
 
+from mcp_jobs.ledger import journal
 from mcp_jobs.ledger.batch import PART_SIZE, Batch
 from mcp_jobs.ledger.database import Database, NoRoom, OneStatement, Refused, T, Transaction, Work
 from mcp_jobs.ledger.queue.claims import Claimant
@@ -21,15 +22,11 @@ from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.changes import Change, Start, Update
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import LedgerError, ServerStopping
+from mcp_jobs.model.journal import JournalChange
 
 logger = logging.getLogger("mcp_jobs")
 
 BATCH_SIZE = 500  # changes; more would keep other processes waiting for too long
-
-ADD_PAYLOAD = """
-    INSERT INTO payloads (job, name, part, data)
-    SELECT number, $3, 0, $4 FROM jobs WHERE number = $1 AND fence = $2 FOR UPDATE SKIP LOCKED
-    ON CONFLICT DO NOTHING RETURNING 1"""
 
 
 class Listener(Protocol):
@@ -97,20 +94,25 @@ class Ledger(Reads):
             self._loop.call_soon(self._commit_gathered)
         return None
 
-    def add_payload_alone(self, job: int, fence: int, payloads: dict[str, bytes], done: Callable[[bool], None]) -> bool:
-        """A short cut for one small payload, while there is no commit to share. Returns whether it is being tried.
+    def add_entry_alone(self, claim: JobRow, change: JournalChange, done: Callable[[bool], None]) -> bool:
+        """Try to store a step without a transaction, which saves round trips. Returns whether that is being tried.
 
-        `done` is told on the event loop whether the payload is on disk. If not, an `Update` finds out why.
+        It is for one small step while there is no commit to share, and only after the attempt's first step, which has
+        made every change to the row that a step makes. `done` is told on the event loop whether the step is on disk.
+        If it is not, an `Update` finds out why.
         """
-        [(name, data), *others] = payloads.items()
+        entry = change.added[0] if len(change.added) == 1 and not (change.unordered or change.dropped) else None
+        if not (entry and self.database.runs_statements_alone) or len(entry.value) > PART_SIZE:
+            return False
+        if entry.traces and not entry.traces.keys().isdisjoint(("questions", "steered")):
+            return False
         with self._lock:
-            is_busy = self.committing or self._queue or self._halves or self._closed
-            if is_busy or others or len(data) > PART_SIZE:
+            if self.committing or self._queue or self._halves or self._closed:
                 return False
             self.committing = True
 
         async def insert(tx: Transaction) -> bool:
-            return bool(await tx.fetch(ADD_PAYLOAD, job, fence, name, data))
+            return bool(await tx.fetch(journal.INSERT_FENCED, *journal.to_stored(claim.number, entry), claim.fence))
 
         def finish(is_stored: bool | None, error: Exception | None) -> None:
             self._on_loop(done, bool(is_stored))

@@ -2,16 +2,20 @@
 
 from functools import partial
 
+from pydantic_core import from_json
+
 from mcp_jobs.ledger.database import Database, Transaction
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import suspensions
 from mcp_jobs.ledger.record.changes import Send
 from mcp_jobs.ledger.record.locked_rows import LockedRows
-from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.model.encoding import retry_key
 from mcp_jobs.model.errors import JobError
 
 MESSAGES_PER_KEY = 100
 STEERING = "steering"  # no digest, so no `receive` has this key
 
+LOCK_BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = $1 FOR UPDATE"
 UNDER_KEY = "SELECT position, digest, passed_over FROM messages WHERE job = $1 AND key = $2 ORDER BY position"
 INSERT = "INSERT INTO messages (job, key, position, digest, at, passed_over, data) VALUES ($1, $2, $3, $4, $5, 0, $6)"
 DELETE = "DELETE FROM messages WHERE job = $1 AND key = $2 AND position = $3"
@@ -30,6 +34,10 @@ COPY = """
 async def deliver(rows: LockedRows, send: Send) -> None:
     """A repeat changes nothing. A full key makes room by dropping what its `receive` has passed over."""
     row, tx = rows[send.job_id], rows.tx
+    if send.key == STEERING and row.ended:
+        raise JobError("conflict", f"The job is {row.status}, so it reads no more messages.")
+    while row.status in ("failed", "canceled") and (retries := await rows.lock_where(LOCK_BY_KEY, retry_key(row.id))):
+        [row] = retries  # a step that the retry kept may have given the old id out
     kept = await tx.fetch(UNDER_KEY, row.number, send.key)
     if any(digest == send.digest for _, digest, _ in kept):
         return
@@ -38,8 +46,11 @@ async def deliver(rows: LockedRows, send: Send) -> None:
             message = f"The job keeps {MESSAGES_PER_KEY} messages under one key, and has not read them."
             raise JobError("limit_exceeded", message, "Send it again later.")
         await tx.execute(DELETE, row.number, send.key, kept[0][0])
-    await tx.execute(INSERT, row.number, send.key, kept[-1][0] + 1 if kept else 1, send.digest, tx.now, send.data)
-    rows.apply(row, partial(lifecycle.signal, name=send.key))
+    position = kept[-1][0] + 1 if kept else 1
+    await tx.execute(INSERT, row.number, send.key, position, send.digest, tx.now, send.data)
+    if send.key == STEERING:
+        row = rows.apply(row, partial(suspensions.note_steering, position=position, text=from_json(send.data)))
+    rows.apply(row, partial(suspensions.signal, name=send.key))
 
 
 async def next_unread(database: Database, row: JobRow, keys: list[str]) -> dict[str, tuple[int, float, bytes]]:

@@ -10,7 +10,7 @@ from pydantic_core import from_json
 from mcp_jobs.ledger.batch import PART_SIZE, Batch
 from mcp_jobs.ledger.database import Database, Row
 from mcp_jobs.ledger.record.lanes import queued_kinds
-from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import COLUMNS, Fenced, JobRow
 from mcp_jobs.model.encoding import EVERYONE_KEY, digest
 from mcp_jobs.model.errors import not_found
 from mcp_jobs.model.feeds import EVENTS_PER_READ
@@ -28,7 +28,7 @@ RESULT_PAYLOADS = ("result", "reply")
 LAST_NUMBER = 2**63 - 1
 
 BY_MAILBOX = f"SELECT {COLUMNS} FROM jobs WHERE mailbox = $1 AND server || '' = $2 ORDER BY number + 0 DESC LIMIT 1"
-ANY_TO_JOIN = "SELECT 1 FROM jobs WHERE twin = $1"
+ANY_TO_JOIN = "SELECT 1 FROM jobs WHERE dedupe_key = $1"
 JOB = f"SELECT {COLUMNS} FROM jobs WHERE id = $1 AND server = $2"
 VERSIONS = "SELECT id, sequence, fence, cancel_by IS NOT NULL FROM jobs WHERE id = ANY($1)"
 ANY_QUEUED = "SELECT 1 FROM jobs WHERE server = $1 AND lane IS NOT NULL LIMIT 1"
@@ -37,7 +37,7 @@ QUEUED_BEFORE = """
     SELECT id FROM jobs WHERE server = $1 AND lane = $2 AND queued_at < $3 ORDER BY queued_at, number LIMIT $4"""
 DUE = "SELECT id, due_at, fence FROM jobs WHERE server = $1 AND due_at IS NOT NULL ORDER BY due_at LIMIT $2"
 EVENTS = "SELECT body FROM events WHERE job = $1 AND sequence > $2 ORDER BY sequence LIMIT $3"
-PAYLOADS = "SELECT name, data FROM payloads WHERE job = $1 ORDER BY name, part"
+PAYLOADS = "SELECT name, data FROM payloads WHERE job = $1 AND name < 'wait:' ORDER BY name, part"
 PAYLOAD = "SELECT data FROM payloads WHERE job = $1 AND name = $2 AND part BETWEEN $3 AND $4 ORDER BY part"
 FEEDS = "SELECT owner, position, pruned FROM feeds WHERE server = $1 AND owner = ANY($2)"
 UPDATES = """
@@ -113,6 +113,13 @@ class Reads:
         rows = await self.database.fetch(JOB, job_id, self.server)
         return JobRow.from_stored(rows[0]) if rows else None
 
+    async def claimed(self, claim: JobRow) -> JobRow:
+        """The job as it stands. Raises `Fenced` if the claim no longer holds."""
+        if (row := await self.job(claim.id)) is None:
+            raise Fenced(claim.id)
+        row.check_fence(claim.fence)
+        return row
+
     async def any_to_join(self, dedupe_key: str) -> bool:
         return bool(await self.database.fetch(ANY_TO_JOIN, dedupe_key))
 
@@ -160,6 +167,7 @@ class Reads:
         return [body for (body,) in await self.database.fetch(EVENTS, job.number, 0, LAST_NUMBER)]
 
     async def payloads(self, job: JobRow) -> dict[str, bytes]:
+        """All but the beginnings of its waits, which `journal.py` reads."""
         parts = defaultdict(list)
         for name, data in await self.database.fetch(PAYLOADS, job.number):
             parts[name].append(data)

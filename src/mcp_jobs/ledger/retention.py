@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from mcp_jobs.ledger import throttles
+from mcp_jobs.ledger import journal, throttles
 from mcp_jobs.ledger.batch import DELETE_PAYLOAD
 from mcp_jobs.ledger.database import NoRoom, Transaction
 from mcp_jobs.ledger.files import RELEASE_HOLDS
@@ -15,7 +15,7 @@ FEW = 16  # rows; a deletion takes room too, and a full disk has little
 
 # A job that is queued, held or due still owes its cleanup, or has children that do. Children expire with their root.
 EXPIRED_JOBS = """
-    SELECT number, sequence, id, notes LIKE '%"descendants"%' FROM jobs
+    SELECT number, sequence, id, state LIKE '%"descendants"%' FROM jobs
     WHERE server = $1 AND ended_at < $2 AND root = '' AND lane IS NULL AND due_at IS NULL ORDER BY ended_at LIMIT $3"""
 DESCENDANTS = """
     SELECT number, sequence FROM jobs
@@ -25,6 +25,7 @@ _OF_JOBS = "job = ANY($1)"
 _PUBLISHED = "server = $1 AND job IS NULL AND at <= $2"
 FIRST_PUBLISHED = f"SELECT owner, position FROM events WHERE {_PUBLISHED} ORDER BY at LIMIT $3"
 FIRST_EVENTS = "SELECT sequence FROM events WHERE job = $1 ORDER BY sequence LIMIT $2"
+FIRST_ENTRIES = "SELECT position FROM journal WHERE job = $1 ORDER BY position LIMIT $2"
 LAST_PAYLOADS = """
     SELECT name FROM payloads WHERE job = $1 AND part = 0 AND name <> 'arguments' ORDER BY name DESC LIMIT $2"""
 MARK_PRUNED = "UPDATE feeds SET pruned = $3 WHERE server = $1 AND owner = $2 AND pruned < $3"
@@ -63,11 +64,13 @@ async def _remove_jobs_in_little_room(ledger: Ledger, cutoff: float) -> None:
 
 
 async def _thin_out(server: str, job: int, tx: Transaction) -> bool:
-    """Remove a few of a job's events or payloads. Returns whether many may be left."""
+    """Remove a few of a job's events, payloads or steps. Returns whether many may be left."""
     if len(events := await tx.fetch(FIRST_EVENTS, job, FEW)) == FEW:
         await _remove_events(server, "job = $1 AND sequence <= $2", (job, events[-1][0]), tx)
     elif len(payloads := await tx.fetch(LAST_PAYLOADS, job, FEW)) == FEW:
         await tx.execute_many(DELETE_PAYLOAD, [(job, name) for (name,) in payloads])
+    elif len(entries := await tx.fetch(FIRST_ENTRIES, job, FEW)) == FEW:
+        await tx.execute_many(journal.DELETE, [(job, position) for (position,) in entries])
     else:
         return False
     return True
@@ -94,8 +97,8 @@ async def _remove_jobs(server: str, cutoff: float, most: int, tx: Transaction) -
                 events += sequence
     await tx.execute(RELEASE_HOLDS, numbers)
     await tx.execute("DELETE FROM jobs WHERE number = ANY($1)", numbers)
-    await tx.execute(f"DELETE FROM payloads WHERE {_OF_JOBS}", numbers)
-    await tx.execute(f"DELETE FROM messages WHERE {_OF_JOBS}", numbers)
+    for table in ("payloads", "journal", "files", "messages"):
+        await tx.execute(f"DELETE FROM {table} WHERE {_OF_JOBS}", numbers)
     await _remove_events(server, _OF_JOBS, (numbers,), tx)
 
 

@@ -16,9 +16,9 @@ def dumps(value: Any) -> str:
     return to_json(value).decode()
 
 
-def dedupe_key_of(server: str, owner: str, tool: str, folder: str, fingerprint: str) -> str | None:
-    """What a repeated call looks for. Anonymous callers cannot be told apart, so they join nothing."""
-    return None if is_anonymous(owner) else digest(server, owner, tool, folder, fingerprint)
+def retry_key(job_id: str) -> str:
+    """The idempotency key of a job's retry, so that the job has only one."""
+    return digest("retry", job_id)
 
 
 @lru_cache(maxsize=1024)

@@ -15,6 +15,8 @@ def to_seconds(duration: Duration) -> float:
 class JobError(Exception):
     """A failure in words that the caller may read. Raised in a handler, it fails the job without a retry."""
 
+    _child: str | None = None  # the id of the child job whose failure this is, if `call` or `map` raised it
+
     def __init__(self, code: str, message: str, hint: str | None = None) -> None:
         super().__init__(code, message, hint)
         self.code = str(code)

@@ -72,13 +72,15 @@ class Started(JobEvent):
 
 
 class Progress(JobEvent):
-    """The job has advanced. The percentage never falls."""
+    """The job has advanced. The percentage never falls. `done` and `total` count the children of its maps."""
 
     type: Literal["job.progress"]
     percentage: Percentage
     stage: str
     message: str | None = None
     eta_seconds: int | None = Field(None, ge=0)
+    done: int | None = None
+    total: int | None = None
 
 
 class Partial(JobEvent):
@@ -132,10 +134,12 @@ class Suspended(JobEvent):
     reason: WaitReason
     message: str
     until: Timestamp | None = None
+    done: int | None = None
+    total: int | None = None
 
 
 class Resumed(JobEvent):
-    """The last open question is settled, and the job goes on."""
+    """What the job waited for has come, or its last open question is settled, and it goes on."""
 
     type: Literal["job.resumed"]
 

@@ -10,7 +10,8 @@ from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.wire import Json
 
-MOST_FILES = 1_000  # of one job, whose row lists them
+MOST_FILES = 1_000  # of one job
+FILES_SHOWN = 30  # in a snapshot, which is about 7 kB of a model's context
 LONGEST_NAME = 255  # bytes, as on common file systems
 LARGEST_READ = 10 * 1024 * 1024  # by resources/read, which holds the file in memory
 UNKNOWN_TYPE = "application/octet-stream"

@@ -1,10 +1,19 @@
-"""How a run of a handler can come out. `ledger/record/lifecycle.py` says what each outcome does to the job."""
+"""How an attempt can come out. `ledger/record/lifecycle.py` says what each outcome does to the job."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TypedDict
 
 from mcp_jobs.model.questions import Asked
 from mcp_jobs.model.waits import Suspension
 from mcp_jobs.model.wire import Json
+
+
+class Cause(TypedDict, total=False):
+    """Where the exception that ended an attempt came from."""
+
+    exception: str  # its class and the start of its text, which only the operator may see
+    step: str  # the key of the step that raised it
+    child: str  # the id of the child whose failure it is
 
 
 @dataclass
@@ -19,6 +28,7 @@ class Failed:
 
     error: Json
     traceback: str
+    cause: Cause = field(default_factory=Cause)
 
 
 @dataclass
@@ -26,6 +36,7 @@ class Crashed:
     """Any other exception. Its text may hold anything, so only the operator sees it."""
 
     traceback: str
+    cause: Cause = field(default_factory=Cause)
 
 
 @dataclass
@@ -39,7 +50,7 @@ class Suspending:
     questions: dict[str, Asked]
     suspension: Suspension
     signals: int = 0
-    """The job's count of signals when the run last looked."""
+    """The job's count of signals when the attempt last looked."""
 
 
 class TimedOut:
@@ -47,7 +58,7 @@ class TimedOut:
 
 
 class HandedBack:
-    """The worker is stopping, or the job is no longer this run's to finish."""
+    """The worker is stopping, or the job is no longer this attempt's to finish."""
 
 
 @dataclass

@@ -30,11 +30,12 @@ class OpenQuestion(TypedDict):
 
 
 class Answer(TypedDict, total=False):
-    """Empty for a question that was withdrawn, which the handler may ask again."""
+    """It has neither a value nor a refusal if its question was withdrawn, which the handler may ask again."""
 
     value: Json
     repair: str  # for a model that its JSON alone would not bring back
     by_app: bool  # to a question that no caller may answer
+    at: float  # when it was settled, which decides a race with other waits
     refusal: str  # "declined" or "unanswered"
 
 

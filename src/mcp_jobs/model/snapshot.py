@@ -59,6 +59,9 @@ class Snapshot(WireModel):
     parent_id: str | None = None
     waiting_for: WaitReason | None = None
     wakes_at: Timestamp | None = None
+    done: int | None = None
+    total: int | None = None
+    unread_steering: list[str] | None = None
 
     @property
     def ended(self) -> bool:

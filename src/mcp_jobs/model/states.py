@@ -34,6 +34,7 @@ TRANSITIONS: Mapping[Status | None, Mapping[str, Status]] = {
         "job.text": "running",
         "job.retrying": "running",
         "job.suspended": "running",
+        "job.resumed": "running",
         "job.input_required": "waiting",
         "job.completed": "completed",
         **_unfinished("running"),

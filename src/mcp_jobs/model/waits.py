@@ -1,8 +1,7 @@
 """What a job can wait for, as a handler and the ledger tell each other."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
-
-from mcp_jobs.model.wire import Json
 
 WaitReason = Literal["sleep", "children", "message"]
 
@@ -13,6 +12,9 @@ EXACT = "exact"
 """A child's payload beside its "result", where that would not give its parent the value that it returned."""
 
 LONGEST_SLEEP = 1e9  # seconds: 30 years
+
+LONGEST_REST = 2.0
+"""Seconds for which a suspended handler may stay in memory. See `worker/resting.py`."""
 
 LONG_WAIT = 600.0
 """Seconds. Nobody is kept waiting for a job that sleeps for longer: neither a model nor a background process."""
@@ -35,7 +37,7 @@ class Begun(NamedTuple):
     until: float = 0.0
     fingerprint: str = ""  # of its children's tool and arguments
     is_whole: bool = True  # false while the children of a long map are being started
-    error: Json | None = None  # with which it has failed
+    limits: Sequence[float] = ()  # when the `asyncio.timeout`s around it run out, by the ledger's clock
 
 
 class Tally(TypedDict, total=False):

@@ -65,7 +65,7 @@ def job_resource(views: ViewContext, uri: str) -> JobResource | None:
 async def read(views: ViewContext, caller: Caller, uri: str, resource: JobResource) -> ReadResourceResult:
     job = await views.api.find(resource.job_id, caller)
     if not resource.is_result:
-        text = dumps(job.snapshot)
+        text = dumps(await views.api.whole_snapshot(job))
     elif job.status == "completed":
         text = (await views.api.result(job)).decode()
     elif job.ended:

@@ -13,10 +13,11 @@ from functools import partial
 from typing import Protocol
 
 from mcp_jobs.handler.input import AttemptInput
-from mcp_jobs.handler.runner import Runner
+from mcp_jobs.handler.runner import Runner, exception_line
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.queue import overruns
 from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record.changes import Update
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.ledger.record.suspects import is_suspect
 from mcp_jobs.model import outcomes
@@ -26,6 +27,7 @@ from mcp_jobs.worker.isolated.runner import IsolatedRunner
 from mcp_jobs.worker.loading import load_input
 from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.requests.sink import AttemptSink
+from mcp_jobs.worker.resting import Resting, Running
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.telemetry.tracing import AttemptTrace
 from mcp_jobs.worker.throttles import Throttles
@@ -37,7 +39,7 @@ logger = logging.getLogger("mcp_jobs")
 
 
 class Stop(Enum):
-    """Why a run is stopped."""
+    """Why an attempt is stopped."""
 
     CANCELED = "canceled"
     TIMED_OUT = "timed out"
@@ -60,6 +62,7 @@ class Holder(Protocol):
     watchdog: Watchdog
     unattended: asyncio.Event
     throttles: Throttles
+    resting: Resting
 
     def free_slot(self, attempt: "Attempt", *, look_for_work: bool) -> None: ...
 
@@ -100,8 +103,8 @@ class Attempt:
             outcome = await self._execute()
         except JobError as error:
             outcome = outcomes.Failed(error.to_wire(), traceback.format_exc())
-        except Exception:
-            outcome = outcomes.Crashed(traceback.format_exc())
+        except Exception as error:
+            outcome = outcomes.Crashed(traceback.format_exc(), {"exception": exception_line(error)})
         # Freeing the slot lets the next quarantined job in, which may kill the process before this outcome is on disk.
         if is_suspect(self.claim):
             self._conclude(outcome)
@@ -115,53 +118,77 @@ class Attempt:
         self._conclude(outcome)
 
     async def _execute(self) -> Outcome:
-        given = await self._load()
-        lifespan_context = await self._settings.lifespan_context()
-        if given is None or self._stopped:
-            return outcomes.HandedBack()
         handler, worker = self._handler, self._worker
-        self._sink = AttemptSink(
-            AttemptServices(
-                self.claim,
-                worker.ledger,
-                self._settings,
-                self._writer,
-                self.changed,
-                worker.throttles,
-                worker.unattended,
-            )
+        services = AttemptServices(
+            self.claim, worker.ledger, self._settings, self._writer, self.changed, worker.throttles, worker.unattended
         )
-        if handler.isolated and not given.is_cleanup:
-            self._runner = IsolatedRunner(given, handler.signature, self._sink)
-        else:
-            running_tool.set(handler.name)
-            self._worker.watchdog.watch()
-            self._runner = Runner(given, handler.signature, self._sink, lifespan_context, handler.cleanup)
-        # Only from here, so that a slow ledger does not use up the handler's time.
+        if not (running := await self._resume(services) or await self._call_handler(services)):
+            return outcomes.HandedBack()
+        self._runner, self._sink = running.runner, running.sink
+        if self._stopped:
+            running.runner.stop()
+        # The time counts only from here, so that a slow ledger does not use it up.
         alarms = [self._loop.call_later(handler.timeout, self.stop, Stop.TIMED_OUT)] if handler.timeout else []
-        if deadline := self.claim.state.get("deadline"):  # any process may end the job then, and we would hear too late
-            left = deadline - self._worker.ledger.now()
+        if deadline := self.claim.deadline:  # any process may end the job then, and we would hear too late
+            left = deadline - worker.ledger.now()
             alarms.append(self._loop.call_later(left - DEADLINE_NOTICE, self._expect_overrun))
         try:
-            return await self._runner.execute()
+            return await self._outcome_or_rest(running)
         finally:
             for alarm in alarms:
                 alarm.cancel()
 
+    async def _resume(self, services: AttemptServices) -> Running | None:
+        if running := await self._worker.resting.take(self.claim):
+            running.sink.resume(services)
+        return running
+
+    async def _call_handler(self, services: AttemptServices) -> Running | None:
+        given = await self._load()
+        lifespan_context = await self._settings.lifespan_context()
+        if given is None or self._stopped:
+            return None
+        handler, sink = self._handler, AttemptSink(services)
+        runner: Runner | IsolatedRunner
+        if handler.isolated and not given.is_cleanup:
+            runner = IsolatedRunner(given, handler.signature, sink)
+        else:
+            running_tool.set(handler.name)
+            self._worker.watchdog.watch()
+            runner = Runner(given, handler.signature, sink, lifespan_context, handler.cleanup)
+        return Running(runner, sink)
+
+    async def _outcome_or_rest(self, running: Running) -> Outcome:
+        if not self._handler.signature.job_parameter:  # it cannot wait, so it needs no task that outlives this one
+            return await running.runner.execute()
+        if running.outcome is None:
+            running.outcome = self._loop.create_task(running.runner.execute(), name=self.claim.id)
+            running.outcome.add_done_callback(running.sink.note_end)
+        rests = running.sink.rests
+        if (suspending := await rests) is None or self._stopped:
+            running.sink.wake_up()
+            return await running.outcome
+        self._worker.resting.keep(self.claim, running, running.outcome)
+        self._runner = self._sink = None
+        return suspending
+
     def _expect_overrun(self) -> None:
-        """The claim is about to end, and the handler may not."""
-        if self._handler.concurrency and not self._overrun and not self.task.done():
+        """The claim is about to end, and the handler may not. It must keep its share of `concurrency`, and its key."""
+        matters = self._handler.concurrency or self.claim.holds or self.claim.parent
+        if matters and not self._overrun and not self.task.done():
             self._overrun = self._loop.create_task(self._count_as_running())
 
     async def _count_as_running(self) -> None:
-        ledger, lease = self._worker.ledger, self._settings.lease
+        ledger, lease, claim = self._worker.ledger, self._settings.lease, self.claim
         with suppress(ServerStopping):
             while not self.task.done():
+                ledger.send(Update(claim.id, partial(lifecycle.note_overrun, seconds=lease), claim.parent))
                 with suppress(LedgerError):
-                    await ledger.transact(partial(overruns.note, self.claim, lease))
+                    await ledger.transact(partial(overruns.note, claim, lease))
                 await asyncio.wait([self.task], timeout=lease / RENEWALS_PER_LEASE)
+            ledger.send(Update(claim.id, lifecycle.end_overrun, claim.parent))
             with suppress(LedgerError):
-                await ledger.transact(partial(overruns.forget, self.claim))
+                await ledger.transact(partial(overruns.forget, claim))
             ledger.claim_soon()
 
     async def _load(self) -> AttemptInput | None:

@@ -15,6 +15,7 @@ from mcp_jobs.worker.writer import AttemptWriter
 
 @dataclass(frozen=True, kw_only=True)
 class WorkerSettings:
+    server: str
     handlers: Mapping[str, Handler]
     slots: int
     lease: float
@@ -25,6 +26,6 @@ class WorkerSettings:
     writer: Callable[..., AttemptWriter]
     lifespan_context: Callable[[], Awaitable[Any]]
     """What the app's lifespan yielded, once one is running."""
-    serve_files: Callable[[FileRequest, JobRow], Awaitable[Any]]
+    serve_files: Callable[[FileRequest, JobRow, AttemptWriter], Awaitable[Any]]
     variables: Context
     """What each attempt starts with: a job must not inherit the token of whichever request woke the worker."""

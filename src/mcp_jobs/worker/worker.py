@@ -18,6 +18,7 @@ from mcp_jobs.ledger.record.changes import Update
 from mcp_jobs.model.policy import HandlerPolicy
 from mcp_jobs.worker.attempt import RENEWALS_PER_LEASE, TIME_TO_STOP, Attempt, Stop
 from mcp_jobs.worker.forks import default_signals_in_forks
+from mcp_jobs.worker.resting import Resting
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.telemetry.tracing import attempts_are_observed
 from mcp_jobs.worker.throttles import Throttles
@@ -25,7 +26,7 @@ from mcp_jobs.worker.watchdog import Watchdog
 
 LAST_WRITE_WAIT = 0.5
 TIME_TO_STOP_IN_A_HURRY = 0.1
-HEAD_START = 1.0  # for a suspect that a step has cleared: it may be about to end, and the next be the culprit
+HEAD_START = 1.0  # seconds before the next quarantined job starts, so that its crash spares one that is about to end
 
 
 class Worker:
@@ -48,6 +49,7 @@ class Worker:
         self._while_started = ExitStack()
         self.unattended = asyncio.Event()
         self.throttles = Throttles(ledger)
+        self.resting = Resting(self.claimant.resting)
         self.watchdog = Watchdog(settings.lease, self._tools_in_this_process)
 
     @property
@@ -106,6 +108,7 @@ class Worker:
         for attempt in self._running:
             attempt.stop(Stop.CLOSING)
         await self._all_recorded(TIME_TO_STOP[Stop.CLOSING] + LAST_WRITE_WAIT)
+        await self.resting.close()
         self._closed.set()
         self._while_started.close()
 
@@ -116,11 +119,14 @@ class Worker:
             self._running.add(attempt)
             if self._closing:
                 attempt.stop(Stop.CLOSING)
+        for job_id in self.claimant.resting.keys() & batch.changed.keys():
+            if batch.changed[job_id].ended and not batch.changed[job_id].worker:
+                self.resting.unwind(job_id)
         for attempt in self._running:
             if row := batch.changed.get(attempt.claim.id):
                 _obey(attempt, row.fence, row.cancel_by is not None)
                 if self.claimant.slots.get(row.id) and not suspects.is_suspect(row):
-                    head_start = 0 if "trial" in row.state else HEAD_START
+                    head_start = 0 if suspects.is_on_trial(row) else HEAD_START
                     asyncio.get_running_loop().call_later(head_start, self._let_next_suspect_in, attempt)
 
     def _let_next_suspect_in(self, cleared: Attempt) -> None:

@@ -16,14 +16,14 @@ from functools import partial
 
 from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.ledger.database import NoRoom, Refused
+from mcp_jobs.ledger.journal import finished_steps
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.record import lifecycle, suspects
+from mcp_jobs.ledger.record import lifecycle, suspensions
 from mcp_jobs.ledger.record.changes import Change, Update
-from mcp_jobs.ledger.record.row import JobRow, NewEvent
-from mcp_jobs.ledger.steps import payloads_of
+from mcp_jobs.ledger.record.row import Fenced, JobRow
 from mcp_jobs.model.errors import JobCanceled, JobError, LedgerError
+from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.questions import Asked
-from mcp_jobs.model.steps import Step
 from mcp_jobs.model.wire import Json
 
 logger = logging.getLogger("mcp_jobs")
@@ -39,12 +39,10 @@ Record = tuple[Callable[[JobRow], None], Future[None] | None]
 
 @dataclass(slots=True)
 class _Storing:
-    step: Step
+    change: JournalChange
 
     def __call__(self, row: JobRow) -> None:
-        row.new_payloads.update(payloads_of(self.step, of_cleanup=row.ended))
-        row.state["has_steps"] = True
-        suspects.note_step(row)
+        lifecycle.change_journal(row, self.change)
 
 
 @dataclass(slots=True)
@@ -52,7 +50,7 @@ class _Keeping:
     payloads: dict[str, bytes]
 
     def __call__(self, row: JobRow) -> None:
-        row.new_payloads.update(self.payloads)
+        lifecycle.keep_payloads(row, self.payloads)
 
 
 class AttemptWriter:
@@ -64,13 +62,13 @@ class AttemptWriter:
         self._parent = claim.parent
         self._on_end = on_end
         self._loop = asyncio.get_running_loop()
-        self._number, self._is_cleanup = claim.number, claim.ended
+        self._claim = claim
         self._has_stored = False
         self._waiting: deque[Record] = deque()
         self._in_flight: list[Record] = []
         self._held_back: list[Record] | None = None
         self._writes = 0
-        self._written_with: tuple[dict[str, bytes | None], list[NewEvent]] = {}, []  # by the write in flight
+        self._size_in_flight = 0
         self._refused_at: float | None = None
         self._finished = False
         self._lock = threading.RLock()
@@ -78,8 +76,8 @@ class AttemptWriter:
     def record(self, event_type: str, fields: Json) -> None:
         self._add(lambda row: row.record(event_type, **fields), None)
 
-    def store(self, step: Step) -> Future[None]:
-        return self.write(_Storing(step))
+    def store(self, change: JournalChange) -> Future[None]:
+        return self.write(_Storing(change))
 
     def store_payloads(self, payloads: dict[str, bytes]) -> Future[None]:
         return self.write(_Keeping(payloads))
@@ -93,7 +91,7 @@ class AttemptWriter:
     def ask_in_place(self, asked: Asked) -> Future[None]:
         """Later reports are held back until `close_in_place`, as a job that is `waiting` can report nothing."""
         with self._lock:
-            future = self.write(partial(lifecycle.ask_in_place, asked=asked))
+            future = self.write(partial(suspensions.ask_in_place, asked=asked))
             self._held_back = []
             return future
 
@@ -101,7 +99,7 @@ class AttemptWriter:
         with self._lock:
             held_back, self._held_back = self._held_back, None
             if held_back is not None:
-                for record in ((lifecycle.close_in_place, None), *held_back):
+                for record in ((suspensions.close_in_place, None), *held_back):
                     self._add(*record)
 
     def finish(self, conclude: Callable[[JobRow], None]) -> None:
@@ -114,7 +112,7 @@ class AttemptWriter:
 
     def _add(self, apply: Callable[[JobRow], None], future: Future[None] | None) -> None:
         with self._lock:
-            # What makes no event need not wait for an answer, unless it would overtake something that does.
+            # While a question is open, events are held back. A step passes, unless it would overtake one of them.
             if self._held_back or (self._held_back is not None and not isinstance(apply, _Storing | _Keeping)):
                 self._held_back.append((apply, future))
             elif not self._finished:
@@ -134,25 +132,23 @@ class AttemptWriter:
         self._ledger.send(Update(self._job_id, self._apply, self._parent, done=self._written))
 
     def _send_step_alone(self) -> bool:
-        """After a run's first step, another changes nothing in the row, so it needs no transaction."""
         [(apply, _), *others] = self._in_flight
-        if others or not (self._ledger.database.runs_statements_alone and self._has_stored and type(apply) is _Storing):
+        if others or not (self._has_stored and type(apply) is _Storing):
             return False
-        payloads = payloads_of(apply.step, of_cleanup=self._is_cleanup)
-        return self._ledger.add_payload_alone(self._number, self._fence, payloads, self._stored_alone)
+        return self._ledger.add_entry_alone(self._claim, apply.change, self._stored_alone)
 
     def _stored_alone(self, is_stored: bool) -> None:
         self._settle(is_void=False) if is_stored else self._send()
 
     def _apply(self, row: JobRow) -> None:
-        lifecycle.check_fence(row, self._fence)
-        if row.state.get("writes", 0) < self._writes:
+        row.check_fence(self._fence)
+        if lifecycle.is_new_write(row, self._writes):
             # Storing a step twice does no harm. Uncounted, it leaves the row as it is, which saves a statement.
             if not all(isinstance(apply, _Storing) for apply, _ in self._in_flight):
-                row.state["writes"] = self._writes
+                lifecycle.count_write(row, self._writes)
             for apply, _ in self._in_flight:
                 apply(row)
-            self._written_with = row.new_payloads, row.new_events
+            self._size_in_flight = row.size_of_additions
 
     def _written(self, change: Change) -> None:
         error = change.error
@@ -160,7 +156,7 @@ class AttemptWriter:
             self._refused(error)
         elif isinstance(error, LedgerError):
             self._loop.call_later(RETRY_PAUSE, self._send)
-        elif error and not isinstance(error, lifecycle.Fenced | JobError):
+        elif error and not isinstance(error, Fenced | JobError):
             logger.error("Cannot record %s", self._job_id, exc_info=error, extra={"job_id": self._job_id})
             self._fail(_unrecordable())
         else:
@@ -168,8 +164,7 @@ class AttemptWriter:
 
     def _refused(self, refusal: Refused) -> None:
         self._refused_at = self._refused_at or time.monotonic()
-        payloads, events = self._written_with
-        size = sum(len(data or b"") for data in payloads.values()) + sum(len(event.body) for event in events)
+        size = self._size_in_flight
         lacks_room = isinstance(refusal, NoRoom)
         if lacks_room and size <= SMALL_RECORD:
             self._loop.call_later(RETRY_PAUSE, self._send)
@@ -187,7 +182,7 @@ class AttemptWriter:
         self._ledger.send(Update(self._job_id, partial(self._apply_failure, error), done=self._failure_written))
 
     def _apply_failure(self, error: JobError, row: JobRow) -> None:
-        lifecycle.check_fence(row, self._fence)
+        row.check_fence(self._fence)
         if row.ended:
             lifecycle.finish_cleanup(row, error.message)
         else:
@@ -201,10 +196,10 @@ class AttemptWriter:
             self._settle(is_void=True)
 
     def _settle(self, *, is_void: bool) -> None:
-        self._refused_at, self._written_with = None, ({}, [])
+        self._refused_at, self._size_in_flight = None, 0
         with self._lock:
             settled, self._in_flight = self._in_flight, []
-            self._has_stored = self._has_stored or any(isinstance(apply, _Storing) for apply, _ in settled)
+            self._has_stored = self._has_stored or any(_stores_a_step(apply) for apply, _ in settled)
             if is_void:
                 settled += self._waiting
                 self._waiting.clear()
@@ -218,7 +213,11 @@ class AttemptWriter:
                 future.set_result(None)
         if ended:
             self._on_end()
-            del self._on_end  # a cycle would keep the run's arguments and steps until a full collection
+            del self._on_end  # a cycle would keep the attempt's arguments and steps until a full collection
+
+
+def _stores_a_step(apply: Callable[[JobRow], None]) -> bool:
+    return isinstance(apply, _Storing) and bool(finished_steps(apply.change.added))
 
 
 def _too_large(size: int) -> JobError:

@@ -102,7 +102,7 @@ async def test_a_link_is_copied_once_while_its_job_still_waits(ledger, store, re
         ledger_of_jobs = jobs._core.runtime.ledger
 
         async def is_copied():
-            return (await ledger_of_jobs.job(job.job_id)).state.get("inputs")
+            return (await ledger_of_jobs.job(job.job_id)).file_count
 
         await until(is_copied)
     async with build(**options).jobs as jobs:

@@ -111,18 +111,21 @@ async def test_a_rerun_that_stops_at_an_older_partial_has_the_last_word(server):
     assert [event.data for event in of_type(await run(server, "pieces"), "job.partial")] == [1, 2, 1]
 
 
-async def test_past_the_event_count_reports_are_dropped_partials_raise_and_the_end_is_recorded(ledger):
+async def test_past_the_event_count_lines_are_dropped_and_the_job_ends_on_its_latest_values(ledger):
     server = new_server(ledger=ledger, limits={"events_per_job": 10})
 
     @server.job()
     async def chatty(job: Job) -> None:
         for line in range(50):
             job.log(f"line {line}")
-        job.partial("a", 1)
+        for number in range(50):
+            job.partial("a", number)
+            job.write("text", "x")
 
     events = await run(server, "chatty")
-    assert len(events) == 11
-    assert events[-1].code == "limit_exceeded" and "events_per_job" in events[-1].message
+    assert len(events) <= 14 and events[-1].type == "job.completed"
+    assert of_type(events, "job.partial")[-1].data == 49
+    assert "".join(event.text for event in of_type(events, "job.text")) == "x" * 50
 
 
 async def test_a_long_text_is_cut_and_a_large_partial_refused(ledger):

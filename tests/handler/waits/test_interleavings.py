@@ -14,10 +14,10 @@ from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.drivers.sqlite.database import _Transaction
 from mcp_jobs.ledger.migrations import schema
 from mcp_jobs.ledger.queue.claims import Claimant
-from mcp_jobs.ledger.record import family, lifecycle
+from mcp_jobs.ledger.record import family, lifecycle, suspensions
 from mcp_jobs.ledger.record.changes import Send, Spawn, Start, Update
-from mcp_jobs.ledger.record.lifecycle import Place, has_retired, place_of
-from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.places import Place, has_retired, place_of
+from mcp_jobs.ledger.record.row import COLUMNS, Fenced, JobRow
 from mcp_jobs.model.outcomes import Failed, Returned, Suspending
 from mcp_jobs.model.policy import HandlerPolicy
 from mcp_jobs.model.waits import CHILDREN, Tally
@@ -120,14 +120,14 @@ class World:
 
     def _conclude(self, claim, outcome):
         def apply(row):
-            lifecycle.check_fence(row, claim.fence)
+            row.check_fence(claim.fence)
             lifecycle.conclude(row, POLICY, outcome)
 
         self._commit(Update(claim.id, apply, claim.parent))
 
     def _commit(self, *changes, claimant=None):
         batch = _Transaction(self._connection).run(lambda tx: Batch(tx, "test", changes, claimant).run())
-        assert all(isinstance(change.error, lifecycle.Fenced | None) for change in changes), changes
+        assert all(isinstance(change.error, Fenced | None) for change in changes), changes
         return batch
 
     def _picture(self, rows, runs):
@@ -163,19 +163,19 @@ def test_no_order_loses_a_wake_up_ends_a_job_twice_or_leaves_an_orphan(concurren
 
 @pytest.mark.parametrize("name", [CHILDREN, "ci"])
 def test_it_finds_a_wake_up_that_is_taken_out(monkeypatch, name):
-    signal = lifecycle.signal
-    monkeypatch.setattr(lifecycle, "signal", lambda row, name, out=name: name == out or signal(row, name))
+    signal = suspensions.signal
+    monkeypatch.setattr(suspensions, "signal", lambda row, name, out=name: name == out or signal(row, name))
     with pytest.raises(AssertionError, match="a lost wake-up"):
         walked()
 
 
 def test_it_finds_a_suspension_past_a_signal(monkeypatch):
-    suspend = lifecycle.suspend
+    suspend = suspensions.suspend
 
     def blindly(row, outcome):
         suspend(row, Suspending({}, outcome.suspension, row.state.get("signals", 0)))
 
-    monkeypatch.setattr(lifecycle, "suspend", blindly)
+    monkeypatch.setattr(suspensions, "suspend", blindly)
     with pytest.raises(AssertionError, match="a lost wake-up"):
         walked()
 

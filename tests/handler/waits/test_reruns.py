@@ -186,25 +186,6 @@ async def test_a_child_may_be_named_by_a_decorator_around_it(server):
     assert await result_of(server, "parent") == 3
 
 
-@pytest.mark.parametrize("options", [{"timeout": HOUR}, {"recover": 0}], ids=str)
-async def test_a_run_that_could_fail_of_it_never_waits_in_its_slot(server, monkeypatch, options):
-    monkeypatch.setattr("mcp_jobs.handler.waits.coordinator.LINGER_AFTER", 0)
-
-    @server.job(**options)
-    async def polls(job: Job) -> None:
-        await job.sleep("nap", 0)
-
-    looks, look = [], sink.SERVED[Look]
-
-    async def served(request, run):
-        looks.append(await look(request, run))
-        return looks[-1]
-
-    monkeypatch.setitem(sink.SERVED, Look, served)
-    await result_of(server, "polls")
-    assert looks and not any(seen.may_linger for seen in looks)
-
-
 async def test_a_suspension_does_not_cut_an_attachment_short(ledger, tmp_path, monkeypatch):
     server = server_with(ledger, files=tmp_path / "files")
 

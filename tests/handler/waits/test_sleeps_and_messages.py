@@ -51,7 +51,7 @@ async def test_a_sleeper_holds_no_slot_survives_a_restart_and_spends_no_retry(le
         assert await jobs.result(job.job_id) == 2
         events = await events_of(jobs, job.job_id)
         ended = await jobs.get(job.job_id)
-    assert types(events) == ["job.created", "job.started", "job.suspended", "job.completed"]
+    assert types(events) == ["job.created", "job.started", "job.suspended", "job.resumed", "job.completed"]
     assert (events[2].reason, events[2].until) == ("sleep", job.wakes_at)
     assert lines(effects) == ["before", "after"] and (ended.waiting_for, ended.wakes_at) == (None, None)
 
@@ -299,7 +299,7 @@ async def test_a_throttle_counts_the_calls_of_all_jobs_and_workers(ledger):
 
         async def steps():
             fetch = runtime_of(servers[0]).ledger.database.fetch
-            return (await fetch("SELECT count(*) FROM payloads WHERE name LIKE 'step:%'"))[0][0]
+            return (await fetch("SELECT count(*) FROM journal"))[0][0]
 
         async def all_are_through_or_paused():
             workers = [runtime_of(server).worker for server in servers]

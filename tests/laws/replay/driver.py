@@ -9,7 +9,7 @@ from pathlib import Path
 from mcp_jobs import JobError, JobServer
 from mcp_jobs.core.api.messages import Messages
 from mcp_jobs.ledger.operator import retry
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import lifecycle, places
 from mcp_jobs.model.callers import EVERYONE
 from tests.laws.replay import interpreter, operations, oracle
 from tests.laws.replay.branching import walk
@@ -37,7 +37,7 @@ class Levers:
         """Takes the job from an attempt, as the end of its lease would. What it has not yet written is lost."""
 
         def lose(row):
-            if not (attempt.is_dead or attempt.is_over) and lifecycle.place_of(row) is lifecycle.Place.HELD:
+            if not (attempt.is_dead or attempt.is_over) and places.place_of(row) is places.Place.HELD:
                 attempt.is_dead = True
                 lifecycle.lose(row)
 
@@ -50,7 +50,7 @@ class Levers:
         ledger = self._runtime.ledger
         while retry.refusal(row := await ledger.job(job_id)):  # its children are still stopping
             await asyncio.sleep(TICK)
-        start, _ = await retry.retry_start(ledger, row, keep_steps=True)
+        start = await retry.retry_start(ledger, row, keep_steps=True)
         return (await ledger.write(start)).id
 
 

@@ -12,12 +12,12 @@ import typer
 from mcp_jobs.cli.operating import screen
 from mcp_jobs.ledger.operator import retry as operator_retry
 from mcp_jobs.ledger.operator import search
+from mcp_jobs.ledger.operator.diagnosis import summary
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import owners_like
 from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import story
-from mcp_jobs.ledger.operator.summary import summary
 from mcp_jobs.model.encoding import owner_name
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import STATUSES

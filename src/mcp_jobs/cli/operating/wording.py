@@ -23,7 +23,6 @@ HOLDUPS = {
 }
 _UNFINISHED = ("pending", "running", "waiting")
 _PASSING_HOLDUPS = ("slots_full", "engine", "limit")
-_RUNS_AGAIN = re.compile(r" \(runs again at [\d:.TZ-]+\)$")  # in UTC, for a model
 
 # Control characters but tab and newline, and the marks that reverse or break the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -60,10 +59,10 @@ def status_line(job: Json) -> str:
     if line := job.get("inLine"):
         return f"In line for the key {job['exclusive']}" if line == "key" else "In line for room in its parent's map"
     if "waitingFor" in job:
-        return _waiting(job["waitingFor"], job.get("message", ""))
+        return _waiting(job["waitingFor"], job)
     if "wakesAt" in job and job["status"] == "pending":
         return "Not due yet"
-    return _RUNS_AGAIN.sub("", _progress(job)) if "wakesAt" in job else _progress(job)
+    return _progress(job)
 
 
 def wake_words(job: Json) -> str | None:
@@ -159,7 +158,7 @@ def event_line(event: Json) -> str:
         case "job.input_required":
             text = _asking(event["questions"])
         case "job.suspended":
-            text = _waiting(event["reason"], event["message"])
+            text = _waiting(event["reason"], event)
         case "job.failed" | "system.warning":
             text = f"{event['code']}: {event['message']}"
         case "system.log":
@@ -174,11 +173,13 @@ def _progress(fields: Json) -> str:
     return f"{text}: {fields['message']}" if "message" in fields else text
 
 
-def _waiting(reason: str, message: str) -> str:
+def _waiting(reason: str, fields: Json) -> str:
     """A sleep's own message has its time in UTC, and a map's is only a count."""
     if reason == "sleep":
         return "Sleeping"
-    return f"Waiting for its children: {message}" if reason == "children" and message[:1].isdigit() else message
+    if reason == "children" and "total" in fields:
+        return f"Waiting for its children: {fields['done']} of {fields['total']}"
+    return str(fields.get("message", ""))
 
 
 def _asking(questions: Json) -> str:

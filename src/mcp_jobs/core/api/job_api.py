@@ -4,21 +4,21 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from mcp_jobs.core.api.idleness import Idle, why_idle
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Arguments, Handler
 from mcp_jobs.handler.limits import check_size
+from mcp_jobs.ledger import files, starts
+from mcp_jobs.ledger.holdups import NOTHING_CAN_RUN, Holdups
 from mcp_jobs.ledger.reads import LAST_NUMBER
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import lifecycle, suspensions
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import EVERYONE, Caller, Viewer
-from mcp_jobs.model.encoding import dedupe_key_of, digest
 from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.events import END_TYPES
 from mcp_jobs.model.feeds import EVENTS_PER_READ, may_be_cut
@@ -27,13 +27,21 @@ from mcp_jobs.model.questions import Dismissal
 from mcp_jobs.model.states import STATUSES, Status
 from mcp_jobs.model.values.answers import as_sent
 from mcp_jobs.model.wire import JOB_ID, Json
-from mcp_jobs.worker.starting import start_of
+from mcp_jobs.worker.starting import call_of
 from mcp_jobs.worker.telemetry import tracing
 from mcp_jobs.worker.waiter import Waiter
 
 SHORTEST_ANONYMOUS_KEY = 22
 HINT_TRUST = 1.0  # seconds
 CANCEL_WAIT = 4 * lifecycle.TIME_TO_CANCEL
+
+
+class Obstacle(NamedTuple):
+    reason: str
+    """As the operator's `holdup`."""
+    folder: str
+    holder: str | None
+    """If the reason lies with the holder of the job's key: its id, or "" if that is another owner's job."""
 
 
 class JobApi:
@@ -84,50 +92,44 @@ class JobApi:
         """
         runtime = self._core.runtime
         runtime.note_use()
-        options, limits = runtime.options, runtime.options.limits
         if key is not None and not (isinstance(key, str) and key):
             raise JobError("invalid_arguments", "An idempotency key must be a non-empty string.", "Use a random UUID.")
         if key and caller.name is None and len(key) < SHORTEST_ANONYMOUS_KEY:
             message = f"An anonymous caller's idempotency key needs {SHORTEST_ANONYMOUS_KEY} characters or more."
             raise JobError("invalid_arguments", message, "Whoever guesses it gets the job. Use a random UUID.")
-        worker = runtime.worker
-        start = start_of(
-            handler, arguments, caller, worker.settings, worker.claimant.launch, on_stdio=links == AS_PATHS
-        )
         if arguments.files:
             required(runtime.files)
-        scope = options.server, caller.key, handler.name
-        folder = worker.settings.folder if in_this_folder else ""
-        marks = start.secret_marks = options.vault.marks(arguments.secret) if arguments.secret else {}
-        start.key, start.joins, start.at = key and digest(*scope, key), over_mcp and key is None, at
-        start.quota = limits.unfinished_per_owner if over_mcp else None
-        stamps = "".join(source.get("stamp", "") for source in start.state.get("to_copy", {}).values())
-        if handler.dedupe and at is None:  # a caller wants it now, and must not join a job that is for later
-            start.dedupe_key = dedupe_key_of(
-                *scope, folder, arguments.fingerprint + next(iter(marks.values()), "") + stamps
-            )
-        if over_mcp:
-            start.state["caller"] = "stdio" if in_this_folder else "other"
-        if marks and key:
-            start.state["secret_mark"] = next(iter(marks.items()))
-        if links:
-            start.state["links"] = links
-        if folder and not options.engine:  # an engine's workers are elsewhere
-            start.state["folder"] = folder
+        worker = runtime.worker
+        call = call_of(handler, arguments, caller, worker.settings, worker.claimant.launch, on_stdio=links == AS_PATHS)
+        start = starts.for_caller(
+            call,
+            key=key,
+            caller=("stdio" if in_this_folder else "other") if over_mcp else None,
+            may_be_joined=handler.dedupe,
+            quota=runtime.options.limits.unfinished_per_owner if over_mcp else None,
+            folder=self._folder if in_this_folder else "",
+            at=at,
+            links=links,
+        )
         row = await tracing.traced_start(runtime.ledger.write, start)
-        if stamps and not over_mcp:  # code may delete its file, or exit, as soon as this returns
+        if start.copies_local_files and not over_mcp:  # code may delete its file, or exit, as soon as this returns
             row = await required(runtime.files).intake.finish(row)
         return JobView(row, caller, joined=start.joined)
 
     async def would_join(self, handler: Handler, arguments: Arguments, caller: Caller) -> bool:
-        """Whether a start in this folder, with no secrets, would join a job. It writes nothing."""
+        """Whether a start in this folder would join a job. It writes nothing."""
         runtime = self._core.runtime
-        scope = runtime.options.server, caller.key, handler.name, runtime.worker.settings.folder
-        key = dedupe_key_of(*scope, arguments.fingerprint)
-        return key is not None and await runtime.ledger.any_to_join(key)
+        start = starts.for_caller(call_of(handler, arguments, caller, runtime.worker.settings), folder=self._folder)
+        return start.dedupe_key is not None and await runtime.ledger.any_to_join(start.dedupe_key)
+
+    @property
+    def _folder(self) -> str:
+        """The folder that a stdio caller's job is tied to. An engine's workers are elsewhere, so it has none."""
+        runtime = self._core.runtime
+        return "" if runtime.options.engine else runtime.worker.settings.folder
 
     def is_of_this_launch(self, job: JobView) -> bool:
-        return job._row.state.get("launch") == self._core.runtime.worker.claimant.launch
+        return job._row.launch == self._core.runtime.worker.claimant.launch
 
     async def find(self, job_id: str, viewer: Viewer) -> JobView:
         """Another owner's job is exactly as absent as one that never existed."""
@@ -155,9 +157,23 @@ class JobApi:
     async def refresh(self, job: JobView) -> JobView:
         return await self.find(job.id, job.viewer)
 
-    async def why_idle(self, job: JobView) -> Idle | None:
-        """Why nothing can run the job. None unless it is queued, and no living process could take it."""
-        return await why_idle(self._core.runtime, job._row)
+    async def obstacle(self, job: JobView) -> Obstacle | None:
+        """Why nothing can run the job, or the job whose key it waits for. None if waiting will help."""
+        runtime, row = self._core.runtime, job._row
+        # An engine's workers open the ledger only once they are sent a job, so their absence proves nothing.
+        if not (row.lane or row.awaits) or runtime.options.engine or runtime.stopping.is_set():
+            return None
+        ledger = runtime.ledger
+        holdup = await Holdups(ledger.database, ledger.server, ledger.now(), runtime.presence.report).of(row)
+        if holdup is None or holdup.reason not in NOTHING_CAN_RUN:
+            return None
+        is_own, is_visible = holdup.job is row, _may_see(holdup.job, job.viewer)
+        holder = None if is_own else holdup.job.id if is_visible else ""
+        return Obstacle(holdup.reason, holdup.job.folder if is_visible else "", holder)
+
+    async def whole_snapshot(self, job: JobView) -> Json:
+        """With all of the job's files, where `job.snapshot` has only the first."""
+        return await files.whole_snapshot(self._core.runtime.ledger.database, job._row)
 
     async def sequences(self, jobs: Iterable[JobView]) -> dict[str, int]:
         """How far each job has got, in one read. One that has expired is left out."""
@@ -198,11 +214,11 @@ class JobApi:
         except ValueError as error:
             raise JobError("invalid_arguments", f"The answers are not JSON: {error}") from error
         check_size(self._core.options.limits, "event", len(to_json(sent)), "The answers", "Answer more briefly.")
-        return await self._update(job, partial(lifecycle.answer, answers=sent, by_app=by_app))
+        return await self._update(job, partial(suspensions.answer, answers=sent, by_app=by_app))
 
     async def hand_over(self, job: JobView) -> JobView:
         """Remember that the job's task has ended with a question."""
-        return await self._update(job, lambda row: row.state.update({"handed_over": True}))
+        return await self._update(job, suspensions.hand_over)
 
     async def arguments(self, job: JobView) -> Json:
         """As they are stored: without the secret ones, but with those that were resolved."""

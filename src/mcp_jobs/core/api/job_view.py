@@ -64,7 +64,7 @@ class JobView:
 
     @property
     def handed_over(self) -> bool:
-        return "handed_over" in self._row.state
+        return self._row.handed_over
 
     @property
     def settled(self) -> bool:
@@ -78,31 +78,28 @@ class JobView:
 
     @property
     def questions(self) -> Mapping[str, OpenQuestion]:
-        return MappingProxyType(self._row.state.get("questions", {}))
+        return MappingProxyType(self._row.questions)
 
     @property
     def result_sizes(self) -> Mapping[str, int]:
         """The bytes of each payload of a completed job's result."""
-        return MappingProxyType(self._row.state["sizes"])
+        return self._row.result_sizes
 
     @property
     def asked_in_place(self) -> int:
-        return self._row.state.get("asked_in_place", 0)
+        return self._row.asked_in_place
 
     @property
     def sleeps_until(self) -> float | None:
         """Only of a job that waits for nothing but the clock: a sleep, or the time for which it was submitted."""
-        state = self._row.state
-        if self._row.snapshot.get("waitingFor") == "sleep":
-            return state["suspension"]["until"]
-        return state.get("wake_at") if self.status == "pending" else None
+        return self._row.sleeps_until
 
     @property
     def has_partials(self) -> bool:
-        return self._row.state.get("has_partials", False)
+        return self._row.has_partials
 
     def times_asked(self, key: str) -> int:
-        return self._row.state.get("rounds", {}).get(key, 1)
+        return self._row.times_asked(key)
 
     def has_ended_by(self, sequence: int) -> bool:
         return self._row.has_ended_by(sequence)

@@ -42,7 +42,7 @@ class Messages:
         """The job that gave a callback's token out, and the digest of its key."""
         parsed = parse_token(token)
         row = parsed and await self._core.runtime.ledger.job_with_mailbox(parsed.mailbox)
-        if not (parsed and row and parsed.is_from(row.state["mailbox_secret"])):
+        if not (parsed and row and parsed.is_from(row.mailbox_secret or "")):
             raise JobError("not_found", "No job has this callback URL.", "The job may have expired.")
         return JobView(row, EVERYONE), parsed.key
 

@@ -43,8 +43,8 @@ class Delegation:
 
     def committed(self, batch: Batch) -> None:
         """Before the job's id is handed out, as the host may leave the moment that it has it."""
-        due = [row for row in batch.changed.values() if row.lane or "wake_at" in row.state]
-        if any(row.state.get("launch") == self._claimant.launch for row in due):
+        due = [row for row in batch.changed.values() if row.lane or row.wake_at]
+        if any(row.launch == self._claimant.launch for row in due):
             self.ensure_background()
         elif due:
             self._waiter.wake()

@@ -1,7 +1,6 @@
 """Serves a running handler's requests for files, on its worker's side."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -12,47 +11,51 @@ from mcp_jobs.core.files.store import name_on_disk, pieces_of
 from mcp_jobs.core.files.transfer import Incoming, Transfer, off_loop, pieces_of_bytes, pieces_of_path, write_file
 from mcp_jobs.handler.files import Attach, Lent, OpenFile
 from mcp_jobs.ledger import files
-from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError, limit_exceeded
-from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, ROUTE, StoredFile, as_shown, uri_of
+from mcp_jobs.model.files import AS_PATHS, AS_RESOURCES, MOST_FILES, ROUTE, StoredFile, as_shown, uri_of
 from mcp_jobs.model.wire import Json
+from mcp_jobs.worker.writer import AttemptWriter
 
 
 class AttemptFiles:
     """For one claim. Each method is safe to repeat."""
 
-    def __init__(self, shelf: Shelf, intake: Intake, claim: JobRow) -> None:
+    def __init__(self, shelf: Shelf, intake: Intake, claim: JobRow, writer: AttemptWriter) -> None:
         self._shelf = shelf
         self._ledger = shelf.ledger
         self._intake = intake
         self._claim = claim
+        self._writer = writer
         self._storing = asyncio.Lock()
+        self._has_folder = False
 
     async def attach(self, request: Attach) -> Json:
         """Returns the file as the snapshot lists it."""
-        shelf, name, content = self._shelf, request.name, request.content
-        if request.is_outdated and (newer := self._claim.state.get("files", {}).get(name)):
-            return as_shown(newer)
+        shelf, name, content, database = self._shelf, request.name, request.content, self._ledger.database
+        row = await self._with_folder()
+        replaced = await files.attached_as(database, row, name)
+        if request.is_outdated and replaced:
+            return as_shown(replaced)
         if isinstance(content, bytes):
             incoming = Incoming(pieces_of_bytes(content), name, request.mime_type, len(content))
         else:
-            incoming = Incoming(
-                pieces_of_path(content), name, request.mime_type, (await off_loop(content.stat)).st_size
-            )
-        row = await self._with_folder()
-        async with shelf.written(incoming, row, self._claim.fence, name) as (path, file), self._storing:
+            size = (await off_loop(content.stat)).st_size
+            incoming = Incoming(pieces_of_path(content), name, request.mime_type, size)
+        async with shelf.written(incoming, row, self._claim.fence, replaced) as (path, file), self._storing:
             # A claim that holds now is the newest, and the next one removes our scratch folder before it attaches.
-            row = await self._update(partial(self._admit, file))
-            if (before := row.state["files"].get(name)) and before["folder"] == file["folder"]:
-                file["slot"] = before["slot"]
+            row = await self._ledger.claimed(self._claim)
+            replaced = await files.attached_as(database, row, name)
+            self._admit(row, file, replaced)
+            if replaced and replaced["folder"] == file["folder"]:
+                file["slot"] = replaced["slot"]
             file["uri"] = await self._uri(file)
             await shelf.store.put(path, file)
-            await self._update(partial(files.attach, file=file))
-        if before and before["slot"] == file["slot"]:
+            await asyncio.wrap_future(self._writer.write(partial(files.attach, file=file, replaced=replaced)))
+        if replaced and replaced["slot"] == file["slot"]:
             with suppress(OSError):  # it goes with the job's folder at the latest
-                await shelf.store.remove_version(before)
+                await shelf.store.remove_version(replaced)
         return as_shown(file)
 
     async def open(self, request: OpenFile) -> Lent:
@@ -71,13 +74,14 @@ class AttemptFiles:
     async def _input(self, request: OpenFile) -> StoredFile | None:
         assert request.key
         row = self._claim
-        if request.key in row.state.get("to_copy", {}):
+        if request.key in row.to_copy:
             row = await self._intake.finish(row)
-            lifecycle.check_fence(row, self._claim.fence)
-        if file := row.state.get("inputs", {}).get(request.key) or await self._of_family(request.source["location"]):
+            row.check_fence(self._claim.fence)
+        file = await files.input_under(self._ledger.database, row, request.key)
+        if file := file or await self._of_family(request.source["location"]):
             return file
         row = await self._shelf.take_in(await self._with_folder(), request.key, request.source, self._claim.fence)
-        return row.state["inputs"][request.key]
+        return await files.input_under(self._ledger.database, row, request.key)
 
     async def _of_family(self, uri: str) -> StoredFile | None:
         owned = await owned_by(self._ledger, self._claim.owner, uri)
@@ -85,21 +89,18 @@ class AttemptFiles:
 
     async def _with_folder(self) -> JobRow:
         """The job as it stands, once its folder is sure to be removed with it."""
-        if self._claim.attempt > 1:
-            await self._shelf.scratch.tidy_after(self._claim)
-        return await self._update(files.hold_folder)
+        if not self._has_folder:
+            if self._claim.attempt > 1:
+                await self._shelf.scratch.tidy_after(self._claim)
+            await asyncio.wrap_future(self._writer.write(files.hold_folder))
+            self._has_folder = True
+        return await self._ledger.claimed(self._claim)
 
-    def _admit(self, file: StoredFile, row: JobRow) -> None:
-        files.check_room(row, self._shelf.limit, file["size"], file["name"])
-        if row.sequence >= (most := self._shelf.options.limits.events_per_job):
+    def _admit(self, row: JobRow, file: StoredFile, replaced: StoredFile | None) -> None:
+        files.check_room(row, self._shelf.limit, file["size"], replaced)
+        # Reports stop at the limit, and files have room past it, so that a job which reported much can still attach.
+        if row.sequence >= (most := self._shelf.options.limits.events_per_job) + MOST_FILES:
             raise limit_exceeded("events_per_job", most, "The job has too many events", "Attach files less often.")
-
-    async def _update(self, change: Callable[[JobRow], None]) -> JobRow:
-        def apply(row: JobRow) -> None:
-            lifecycle.check_fence(row, self._claim.fence)
-            change(row)
-
-        return await self._ledger.update(self._claim.id, apply)
 
     async def _uri(self, file: StoredFile) -> str:
         root = (self._claim.root and await self._ledger.job(self._claim.root)) or self._claim
@@ -107,7 +108,7 @@ class AttemptFiles:
         public = public_url + ROUTE if public_url else AS_RESOURCES
         # Where the app itself started the job, only this machine's own user is told a path.
         is_local = not public_url and root.owner == Caller("local").key
-        base = root.state.get("links") or (AS_PATHS if is_local else public)
+        base = root.links or (AS_PATHS if is_local else public)
         if base != AS_PATHS:
             return uri_of(file, base)
         return path.as_uri() if (path := self._shelf.store.path_of(file)) else uri_of(file, public)

@@ -50,7 +50,7 @@ class Intake:
     async def finish(self, job: JobRow) -> JobRow:
         """The job once it has all of its inputs, whoever copies them, or has ended."""
         pause = 0.0
-        while job.state.get("to_copy") and not job.ended:
+        while job.to_copy and not job.ended:
             await asyncio.sleep(pause)
             copying = self.begin(job)
             await asyncio.wait([copying])
@@ -65,7 +65,7 @@ class Intake:
 
     async def _copy_under_lease(self, job: JobRow) -> None:
         lease = self._shelf.options.lease
-        has_all = await off_loop(all, map(is_here, job.state.get("to_copy", {}).values()))
+        has_all = await off_loop(all, map(is_here, job.to_copy.values()))
         hold = partial(file_holds.lease_copying, job.id, self._name, lease, may_begin=has_all)
         with suppress(LedgerError, ServerStopping):
             if not await self._ledger.transact(hold):
@@ -88,7 +88,7 @@ class Intake:
     async def _copy(self, job: JobRow) -> None:
         try:
             row = await self._ledger.job(job.id)
-            while row and not row.ended and (left := row.state.get("to_copy")):
+            while row and not row.ended and (left := row.to_copy):
                 key, source = next(iter(left.items()))
                 row = await self._shelf.take_in(row, key, source, digest(self._name))
         except (LedgerError, ServerStopping):
@@ -102,7 +102,7 @@ class Intake:
 
     async def _fail(self, job: JobRow, error: JobError) -> None:
         def fail(row: JobRow) -> None:
-            if not row.ended and row.state.get("to_copy"):
+            if not row.ended and row.to_copy:
                 lifecycle.fail(row, error)
 
         copiers = await file_holds.copiers(self._ledger, [job.id])

@@ -21,6 +21,7 @@ from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.worker.writer import AttemptWriter
 
 logger = logging.getLogger("mcp_jobs")
 
@@ -39,17 +40,17 @@ class Files:
         self._background = background
         self._runs: dict[tuple[str, int], AttemptFiles] = {}
 
-    async def serve(self, request: FileRequest, claim: JobRow) -> Any:
+    async def serve(self, request: FileRequest, claim: JobRow, writer: AttemptWriter) -> Any:
         if isinstance(request, FinishCopying):
             for child in await children.by_keys(self._ledger.database, request.keys):
                 await self.intake.finish(child)
             return None
-        run = self._runs.setdefault((claim.id, claim.fence), AttemptFiles(self.shelf, self.intake, claim))
+        run = self._runs.setdefault((claim.id, claim.fence), AttemptFiles(self.shelf, self.intake, claim, writer))
         return await (run.attach(request) if isinstance(request, Attach) else run.open(request))
 
     def committed(self, batch: Batch) -> None:
         for row in batch.changed.values():
-            if row.state.get("to_copy") and batch.created(row):
+            if row.to_copy and batch.created(row):
                 self.intake.begin(row)
         for job_id, fence in [*self._runs]:
             if job_id in batch.changed and batch.changed[job_id].fence != fence:

@@ -36,10 +36,10 @@ class Shelf:
 
     @asynccontextmanager
     async def written(
-        self, incoming: Incoming, job: JobRow, user: int | str, replacing: str | None = None
+        self, incoming: Incoming, job: JobRow, user: int | str, replaced: StoredFile | None = None
     ) -> AsyncIterator[tuple[Path, StoredFile]]:
         """The whole file in `user`'s scratch folder, and what it is to be in the store. It is not there yet."""
-        room = files.room_in(job, self.limit, replacing)
+        room = files.room_in(job, self.limit, replaced)
         if incoming.size > room:
             raise too_large(self.limit)
         path = await self.scratch.new_path(job.id, user)
@@ -58,7 +58,7 @@ class Shelf:
                 yield piece
 
     async def take_in(self, job: JobRow, key: str, source: Source, user: int | str) -> JobRow:
-        """Copy one input into the store, and list it in the job's row."""
+        """Copy one input into the store, and list it among the job's files."""
         async with (
             reading(source, job, self.ledger, self.store, self.options.webhooks) as incoming,
             self.written(_named(incoming, source), job, user) as (path, file),
@@ -66,7 +66,7 @@ class Shelf:
             await self.store.put(path, file)
 
         def add(row: JobRow) -> None:
-            if key not in row.state.get("inputs", {}):
+            if key in row.to_copy or key not in job.to_copy:  # else another process has copied it meanwhile
                 files.check_room(row, self.limit, file["size"])
                 files.add_input(row, key, file)
 

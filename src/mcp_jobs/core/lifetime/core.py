@@ -316,6 +316,7 @@ class Core:
         options, variables = cycle.role.options, Context()
         variables.run(run_by.set, cycle)
         settings = WorkerSettings(
+            server=options.server,
             handlers=self.registry.handlers,
             slots=cycle.role.slots,
             lease=options.lease,
@@ -325,7 +326,7 @@ class Core:
             public_url=options.public_url,
             writer=self._writer,
             lifespan_context=lifespan_context,
-            serve_files=lambda request, claim: required(runtime.files).serve(request, claim),
+            serve_files=lambda *request: required(runtime.files).serve(*request),
             variables=variables,
         )
         runtime: Runtime = Runtime(cycle.role, settings)

@@ -11,7 +11,7 @@ from mcp_jobs.core.lifetime.role import Role
 from mcp_jobs.ledger.database import Transaction
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.life_locks import LifeLocks
-from mcp_jobs.ledger.queue import editions, processes
+from mcp_jobs.ledger.queue import eligibility, processes
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.queue.processes import Report
 from mcp_jobs.model.errors import LedgerError, ServerStopping
@@ -45,7 +45,8 @@ class Presence:
             has_engine=self._role.options.engine is not None,
             launches=sorted(claimant.launches),
             log=self._role.assignment.log if self._role.assignment else None,
-            editions=sorted(policy.edition for policy in claimant.policies.values()),
+            editions=sorted(claimant.editions),
+            takes_others=claimant.takes_others,
         )
 
     def begin(self) -> None:
@@ -71,7 +72,7 @@ class Presence:
     async def _save(self, report: Report, good_for: float, is_new_code: bool, tx: Transaction) -> None:
         await processes.save(self._claimant.worker, self._ledger.server, report, good_for, tx)
         if is_new_code and (policies := self._claimant.policies.copy()):
-            await editions.note(self._ledger.server, policies, tx)
+            await eligibility.note_editions(self._ledger.server, policies, tx)
 
     async def withdraw(self) -> None:
         if not self._ledger.failing:  # a stop must not wait for a ledger that is away

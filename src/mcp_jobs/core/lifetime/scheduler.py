@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from mcp_jobs.handler.definition.spec import Cron, Handler
-from mcp_jobs.ledger import schedules
+from mcp_jobs.ledger import schedules, starts
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.callers import Caller
-from mcp_jobs.model.encoding import digest
-from mcp_jobs.worker.starting import start_of
+from mcp_jobs.worker.starting import call_of
 from mcp_jobs.worker.telemetry import tracing
 from mcp_jobs.worker.waiter import Waiter
 from mcp_jobs.worker.worker import Worker
@@ -66,8 +65,5 @@ class Scheduler:
         ledger, worker = self._ledger, self._worker
         if schedule.last_job and (last := await ledger.job(schedule.last_job)) and not last.ended:
             return None
-        start = start_of(handler, handler.signature.prepare({}), OWNER, worker.settings, worker.claimant.launch)
-        start.key = digest("cron", ledger.server, handler.name, schedule.next_at, start.state["fingerprint"])
-        start.dedupe_key, start.joins = digest("cron", ledger.server, handler.name), True
-        start.schedule = schedule
-        return await tracing.traced_start(ledger.write, start)
+        call = call_of(handler, handler.signature.prepare({}), OWNER, worker.settings, worker.claimant.launch)
+        return await tracing.traced_start(ledger.write, starts.for_schedule(call, schedule))

@@ -15,6 +15,8 @@ class ProgressFilter:
     """`recorded` and `earlier_stages` are what earlier runs of the job left in the ledger."""
 
     def __init__(self, recorded: Report | None = None, earlier_stages: Collection[str] = ()) -> None:
+        self.pause = 0.0
+        """The least time between two reports, whatever they say."""
         self._recorded = recorded
         self._recorded_at = float("-inf")
         self._held: Report | None = None
@@ -34,14 +36,10 @@ class ProgressFilter:
         stage: str | None,
         message: str | None,
         eta: float | None,
+        step: str | None = None,
     ) -> list[Report]:
         """Take a report, and return those to record now."""
-        if done is not None and total is not None and total > 0:
-            exact = 100 * done / total
-            if exact == exact:  # not NaN
-                self._reported = float(min(max(exact, 0), 100))
-        if stage:
-            self._stage = stage
+        self.note(done, total, stage)
         if self._replayed_stages and self._is_behind():
             return []
         self._exact, self._reported_at = max(self._exact, self._reported), now
@@ -49,9 +47,29 @@ class ProgressFilter:
             self._origin = now, self._exact
         ready = []
         if (held := self._held) and held.stage != self._stage and self._recorded and held.stage == self._recorded.stage:
-            ready = self.flush(self._recorded_at) if self._budget(now) >= 1 else []  # how far the old stage got
-        self._held = Report(int(self._exact + 1e-9), self._stage, message, eta)
+            ready = (
+                self.flush(self._recorded_at) if self._budget(now) >= 1 and not self.pause else []
+            )  # how far the old stage got
+        self._held = Report(int(self._exact + 1e-9), self._stage, message, eta, step)
         return ready + self.flush(now) if now >= self.due_at() else ready
+
+    def forget_earlier_stages(self) -> None:
+        """The attempt has caught up, so a stage that comes round again is news."""
+        self._replayed_stages.clear()
+
+    def note(self, done: float | None, total: float | None, stage: str | None) -> bool:
+        """Follow the handler without recording. Returns whether the recorded percentage is at least as high."""
+        if done is not None and total is not None and total > 0:
+            exact = 100 * done / total
+            if exact == exact:  # not NaN
+                self._reported = float(min(max(exact, 0), 100))
+        if stage:
+            self._stage = stage
+        return self._recorded is not None and int(self._reported + 1e-9) <= self._recorded.percentage
+
+    @property
+    def stage(self) -> str:
+        return self._stage
 
     @property
     def percentage(self) -> float:
@@ -63,13 +81,15 @@ class ProgressFilter:
         if held is None:
             return float("inf")
         if recorded is None or held.stage != recorded.stage:
-            return self._recorded_at + max(0.0, 1 - self._stage_budget) * INTERVAL
-        return self._recorded_at + (INTERVAL if held.percentage > recorded.percentage else QUIET_INTERVAL)
+            return self._recorded_at + max(self.pause, (1 - self._stage_budget) * INTERVAL)
+        return self._recorded_at + max(
+            self.pause, INTERVAL if held.percentage > recorded.percentage else QUIET_INTERVAL
+        )
 
     def flush(self, now: float) -> list[Report]:
         """Give up the report that is held back, unless it says nothing new."""
         held, self._held = self._held, None
-        if held is None or held == self._recorded:
+        if held is None or (self._recorded and held[:4] == self._recorded[:4]):
             return []
         is_new_stage = self._recorded is None or held.stage != self._recorded.stage
         self._stage_budget = self._budget(now) - (1 if is_new_stage else 0)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 
 from mcp_jobs.handler.secrets import Redactor
-from mcp_jobs.model.steps import Piece
+from mcp_jobs.model.journal import Piece
 
 Chain = tuple[str, ...]
 """The keys of the steps that are under way where something is written, the outermost first."""

@@ -15,7 +15,7 @@ from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.handler.output.reporter import ENVELOPE, Reporter
 from mcp_jobs.handler.output.text_order import Chain, OrderedText, Segment, TextStream
-from mcp_jobs.model.steps import Piece, Step
+from mcp_jobs.model.journal import Entry, Piece
 from mcp_jobs.model.tracker import MAX_PARTIALS
 
 INTERVAL = 0.1  # between two events of a job, whose texts take turns
@@ -37,11 +37,11 @@ class Texts:
         self._changed: dict[str, None] = {}
         self._next_at, self._alarm_is_set = 0.0, False
         self._numbers, self._size = itertools.count(1), 0
-        if given.steps or given.texts:
+        if given.journal or given.texts:
             self._resume(given)
 
     def _resume(self, given: AttemptInput) -> None:
-        pieces = [piece for step in given.steps.values() for piece in _pieces_of(step)]
+        pieces = [piece for step in given.journal for piece in _pieces_of(step)]
         self._numbers = itertools.count(max((piece.number for piece in pieces), default=0) + 1)
         self._size = sum(_size_of(piece.text) for piece in {piece.number: piece for piece in pieces}.values())
         for key, recorded in given.texts.items():
@@ -68,7 +68,7 @@ class Texts:
             self._note_change(key)
 
     def replace(self, key: str, data: object) -> bool:
-        """For `job.partial`. Returns whether that is done with this, as it is if a string replaces a text."""
+        """For `job.partial`. Returns True if the value was handled as text, as a string that replaces a text is."""
         key = self._reporter.redactor.text(key)
         with self._lock:
             if self._closed:
@@ -93,7 +93,7 @@ class Texts:
             return False
 
     @contextmanager
-    def in_step(self, key: str, finished: Step | None) -> Iterator[None]:
+    def in_step(self, key: str, finished: Entry | None) -> Iterator[None]:
         outer = _chain.get()
         if self._texts:
             self._begin_step(key, finished, outer)
@@ -117,6 +117,11 @@ class Texts:
                 if each.parts
             ]
 
+    def flush(self) -> None:
+        with self._lock:
+            while self._changed and not self._closed:
+                self._send_next()
+
     def close(self, *, completed: bool = False) -> None:
         """Only a run that completed has written all of its text. Any other leaves what an earlier one got to."""
         with self._lock:
@@ -130,10 +135,9 @@ class Texts:
                     self._reporter.text(key, *part)
 
     def _check_room(self, size: int) -> None:
-        self._reporter.check_room("Write less, or attach it as a file.")
         check_size(self._limits, "result", size, "The job's text", "Attach it as a file.")
 
-    def _begin_step(self, key: str, finished: Step | None, outer: Chain) -> None:
+    def _begin_step(self, key: str, finished: Entry | None, outer: Chain) -> None:
         with self._lock:
             if self._closed:
                 return
@@ -168,7 +172,7 @@ class Texts:
             del self._changed[key := next(iter(self._changed))]
             self._texts[key].catch_up()
             if part := self._texts[key].stream.next_part(self._reporter.redactor):
-                self._changed[key], self._next_at = None, time.monotonic() + INTERVAL
+                self._changed[key], self._next_at = None, time.monotonic() + max(INTERVAL, self._reporter.pause)
                 self._reporter.text(key, *part)
                 return
 
@@ -191,5 +195,5 @@ def _size_of(text: str) -> int:
     return len(text.encode(errors="replace"))
 
 
-def _pieces_of(step: Step | None) -> list[Piece]:
+def _pieces_of(step: Entry | None) -> list[Piece]:
     return [Piece(*piece) for piece in step.traces.get("pieces", ())] if step and step.traces else []

@@ -1,61 +1,77 @@
-"""The one mechanism behind every wait. `wait_kinds.py` has what differs between them.
+"""The one mechanism behind every wait. `kinds.py` has what differs between them.
 
-A wait that is not finished parks. One task then looks at all that are parked, and releases those that have come.
-Once none has, and no step is under way, it unwinds the handler, and the job is suspended until any of them does.
+A wait that has not come parks. One task then looks at all that are parked, and ends those that have come. Once none
+has, and the handler can do nothing else, that task unwinds the handler, and the job is suspended until one comes.
 """
 
 import asyncio
+import math
+import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import Any
 
+import anyio
+
+from mcp_jobs.handler.replay.activity import Activity, Pace, Timer, threads_are_at_rest
+from mcp_jobs.handler.replay.order import settle
 from mcp_jobs.handler.steps import Steps
 from mcp_jobs.handler.waits.kinds import Wait
 from mcp_jobs.handler.waits.questions import Suspended
-from mcp_jobs.handler.waits.requests import Look, Seen, Watch
+from mcp_jobs.handler.waits.requests import Look, Remember, Rest, Seen, Watch
 from mcp_jobs.model.outcomes import Suspending
 from mcp_jobs.model.questions import Asked
-from mcp_jobs.model.waits import Suspension, WaitReason
+from mcp_jobs.model.waits import LONGEST_REST, Begun, Suspension, WaitReason
 
-QUIET_TICKS = 5  # of the event loop, in which tasks that were just created get to their first step or wait
-BRANCH_PATIENCE = 0.05  # seconds for the same, where the handler itself awaits something that we cannot see
 LOOK_EVERY = 1.0
-
-# Each suspension costs a replay of all earlier waits. So after many, a run stays on for about that long.
-LINGER_AFTER = 20
-LINGER_PER_WAIT = 0.001
-LONGEST_LINGER = 1.0
+FIRST_POLL, SLOWEST_POLL = 0.002, 0.1  # for the end of the handler's own work, of which nothing tells us
+REST_AFTER = 20  # waits; with fewer, a replay costs next to nothing
 
 _REASONS_FIRST_TO_LAST: tuple[WaitReason, ...] = ("children", "message", "sleep")
 
 
 class Waits:
-    """Of one run, on its event loop. `interrupt` voids what the handler does next, and is told whether to cancel it."""
+    """Of one attempt, on its event loop.
+
+    `interrupt` voids what the handler does next, and is told whether to cancel it. `flush` sends the reports that
+    are held back.
+    """
 
     def __init__(
-        self, steps: Steps, request: Callable[[object], Future[Any]], interrupt: Callable[[bool], None]
+        self,
+        steps: Steps,
+        request: Callable[[object], Future[Any]],
+        interrupt: Callable[[bool], None],
+        flush: Callable[[], None],
     ) -> None:
-        self.main: asyncio.Task[Any] | None = None
-        """The task in which the handler itself waits."""
         self.suspending: Suspending | None = None
         self.dropped_questions: dict[str, Asked] = {}
-        """Those whose task was cancelled before they could be asked."""
+        """Those whose task was canceled before they could be asked."""
         self.count = 0
-        """Of the waits that this run has come to."""
-        self._steps, self._request, self._interrupt = steps, request, interrupt
-        self._parked: dict[Wait, tuple[asyncio.Future[None], asyncio.Task[Any]]] = {}
+        """Of the waits that this attempt has come to."""
+        self._steps, self._journal, self._order = steps, steps.journal, steps.journal.order
+        self._request, self._interrupt, self._flush = request, interrupt, flush
+        self._parked: dict[Wait, None] = {}
+        self._under_anyio_deadline: set[Wait] = set()
+        self._limits: dict[object, float] = {}
+        """When each timer that is over a wait runs out, by the ledger's clock."""
         self._working = self._arriving = 0
         self._stirred = asyncio.Event()
         self._must_look = False
-        self._watching = False
+        self._seen_at = 0.0
+        self._watch: Future[None] | None = None
         self._coordinator: asyncio.Task[None] | None = None
         self._loop = asyncio.get_running_loop()
         steps.on_idle = self._stir_from_any_thread
 
     def request(self, request: object) -> Awaitable[Any]:
         return asyncio.wrap_future(self._request(request))
+
+    def request_before_suspension(self, request: object) -> None:
+        self._working += 1
+        asyncio.wrap_future(self._request(request)).add_done_callback(self._end_work)
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -66,8 +82,13 @@ class Waits:
         try:
             yield
         finally:
-            self._working -= 1
-            self._stirred.set()
+            self._end_work()
+
+    def _end_work(self, done: asyncio.Future[Any] | None = None) -> None:
+        if done:
+            done.exception()  # or asyncio would log it; the next look finds out that the claim is void
+        self._working -= 1
+        self._stirred.set()
 
     @contextmanager
     def arriving(self) -> Iterator[None]:
@@ -80,17 +101,17 @@ class Waits:
             self._arriving -= 1
 
     async def park(self, wait: Wait) -> None:
-        """Return once `wait` has come. Raises `Suspended` if that is for a later run."""
+        """Return once `wait` has ended. Raises `Suspended` if that is for a later attempt."""
         if self.suspending:
             raise Suspended(wait.questions)
-        task, future = asyncio.current_task(), self._loop.create_future()
-        assert task
-        self._parked[wait] = future, task
+        self._parked[wait] = None
+        if anyio.current_effective_deadline() < math.inf:
+            self._under_anyio_deadline.add(wait)
         self._look_again()
         if self._coordinator is None or self._coordinator.done():
             self._coordinator = self._loop.create_task(self._coordinate())
         try:
-            await future
+            await wait.turn.seen
         except asyncio.CancelledError:
             if self.suspending:
                 raise Suspended(wait.questions) from None
@@ -98,6 +119,7 @@ class Waits:
             raise
         finally:
             del self._parked[wait]
+            self._under_anyio_deadline.discard(wait)
             self._stirred.set()
 
     def close(self) -> None:
@@ -105,109 +127,132 @@ class Waits:
         self._steps.on_idle = None
         if self._coordinator:
             self._coordinator.cancel()
-        for future, _ in self._parked.values():
-            future.cancel()
+        for wait in self._parked:
+            wait.turn.seen.cancel()
 
     async def _coordinate(self) -> None:
         try:
             await self._all_have_arrived()
             while waits := self._open_waits():
                 self._must_look = False
-                look = Look([], [], {}, would_linger=self.count >= LINGER_AFTER)
+                look = Look([], [], {})
                 for wait in waits:
                     wait.add_to(look)
                 seen: Seen = await self.request(look)
+                self._seen_at = self._loop.time()
                 if not await self._release_in_order(waits, seen) and await self._stays_quiet(seen):
-                    self._suspend(seen)
+                    await self._suspend(seen)
                 await self._all_have_arrived()
         except asyncio.CancelledError:
             raise
         except BaseException as error:  # such as `JobCanceled`, once the claim is void
             for wait in self._open_waits():
-                self._end(wait, error)
+                wait.turn.seen.set_exception(error)
 
     async def _all_have_arrived(self) -> None:
-        await _ticks()
-        while self._arriving:
+        await settle(self._order.pace)
+        while self._arriving or not self._order.idle.is_set() or self._order.is_storing:
             self._stirred.clear()
-            await self._stirred.wait()
-            await _ticks()
+            await (self._stirred.wait() if self._arriving else self._order.until_idle())
+            await settle(self._order.pace)
 
     def _is_open(self, wait: Wait) -> bool:
-        return wait in self._parked and not self._parked[wait][0].done()
+        return wait in self._parked and not (wait.turn.entry or wait.turn.seen.done())
 
     def _open_waits(self) -> list[Wait]:
         return [*filter(self._is_open, self._parked)]
 
     async def _release_in_order(self, waits: list[Wait], seen: Seen) -> bool:
-        """One by one, so that a race has the winner that it would have had on time. Children go together.
+        """One by one, so that a race has the winner that it would have had on time. Returns whether any had come.
 
-        Returns whether any had come.
+        Children's results are stored together, as there may be thousands. The handler still gets them one by one.
         """
         come = {wait: at for wait in filter(self._is_open, waits) if (at := wait.came_at(seen)) is not None}
-        for _, together in groupby(sorted(come, key=come.__getitem__), lambda wait: wait.reason == "children" or wait):
-            ended = await asyncio.gather(*(self._release(wait, seen) for wait in filter(self._is_open, together)))
+        timer, limit = self._first_timer(seen)
+        in_time = sorted((wait for wait in come if come[wait] <= limit), key=come.__getitem__)
+        if timer and limit <= seen.now and not in_time:
+            timer.expire()
+            return True
+        for _, together in groupby(in_time, lambda wait: wait.reason == "children" or wait):
+            ended = [await self._release(wait, seen) for wait in filter(self._is_open, together)]
             await self._all_have_arrived()
             if self._must_look or not all(ended):  # something that is not in `seen` may be next
                 break
-        return bool(come)
+        return bool(in_time)
 
     async def _release(self, wait: Wait, seen: Seen) -> bool:
         try:
-            if not await wait.take(seen):
-                return False
-            self._end(wait, None)
+            return await wait.take(seen)
         except Exception as error:
-            self._end(wait, error)
-        return True
+            self._journal.fail(wait.turn, error)
+            return True
 
-    def _end(self, wait: Wait, error: BaseException | None) -> None:
-        if self._is_open(wait):
-            future, _ = self._parked[wait]
-            future.set_exception(error) if error else future.set_result(None)
+    def _first_timer(self, seen: Seen) -> tuple[Timer | None, float]:
+        """A timeout around a wait begins anew in each attempt, so its first limit is stored with the wait."""
+        if not any(wait.record.begun.limits for wait in self._open_waits() if wait.record.has_begun):
+            return None, math.inf
+        timers = self._timed(self._activity(), seen)
+        return min(timers.items(), key=lambda each: each[1], default=(None, math.inf))
+
+    def _timed(self, activity: Activity, seen: Seen) -> dict[Timer, float]:
+        """Each timer that is over an open wait, with its limit. New limits are stored."""
+        timers, to_ledgers_clock = {}, seen.now - self._seen_at
+        for wait in self._open_waits() if activity.timers else ():
+            record = wait.record
+            over = [timer for timer in activity.timers if wait.turn.task in timer.over]
+            begun = record.begun if record.has_begun else Begun(seen.now)
+            for place, timer in enumerate(over):
+                limit = begun.limits[place] if place < len(begun.limits) else timer.when + to_ledgers_clock
+                timers[timer] = self._limits.setdefault(timer.identity, limit)
+            if len(over) > len(begun.limits):
+                record.known[record.id] = begun._replace(limits=[timers[timer] for timer in over])
+                self.request_before_suspension(Remember(record.id, record.begun))
+        return timers
 
     async def _stays_quiet(self, seen: Seen) -> bool:
-        """Whether the run has nothing left to do but wait. False as soon as another look may find more."""
-        waits = self._open_waits()
-        due_in = min((wait.until - seen.now for wait in waits if wait.until is not None), default=float("inf"))
-        began = self._loop.time()
-        look_at, stay_until = began + min(due_in, LOOK_EVERY), began + self._linger(waits, seen, due_in)
-        while not self._must_look and self._parked and (left := look_at - self._loop.time()) > 0:
+        """Whether the handler has nothing left to do but wait. False as soon as another look may find more."""
+        times = [*(wait.until for wait in self._open_waits() if wait.until is not None), self._first_timer(seen)[1]]
+        look_at, poll = self._loop.time() + min(min(times) - seen.now, LOOK_EVERY), FIRST_POLL
+        while not self._must_look and self._open_waits() and (left := look_at - self._loop.time()) > 0:
             self._stirred.clear()
             if self._is_busy:
                 await self._stirred_within(left, seen)
                 continue
-            await _ticks()
-            patience = 0.0 if self._is_main_parked else BRANCH_PATIENCE
-            if (patience := max(patience, stay_until - self._loop.time())) > 0:
-                await self._stirred_within(min(patience, left), seen)
-            if not (self._stirred.is_set() or self._is_busy) and patience <= left:
+            await self._all_have_arrived()
+            if not (self._is_busy or self._is_at_rest(seen)):
+                await self._stirred_within(min(poll, left), seen)
+                poll = min(2 * poll, SLOWEST_POLL)
+            elif not (self._is_busy or self._must_look):
                 return bool(self._open_waits())
         return False
-
-    def _linger(self, waits: list[Wait], seen: Seen, due_in: float) -> float:
-        if not seen.may_linger:
-            return 0.0
-        seconds = min(self.count * LINGER_PER_WAIT, LONGEST_LINGER)
-        return seconds if due_in < seconds or any(wait.reason == "children" for wait in waits) else 0.0
 
     @property
     def _is_busy(self) -> bool:
         return bool(self._working or self._steps.under_way)
 
-    @property
-    def _is_main_parked(self) -> bool:
-        return any(task is self.main for _, task in self._parked.values())
+    def _is_at_rest(self, seen: Seen) -> bool:
+        self._journal.store_cancels()
+        if self._under_anyio_deadline:  # its time cannot be carried over to a later attempt
+            return False
+        if isinstance(main := self._order.main, threading.Thread):
+            blocked = {turn.caller.ident for turn in self._order.open if isinstance(turn.caller, threading.Thread)}
+            return threads_are_at_rest(main.ident or 0, blocked)
+        activity = self._activity()
+        return activity.pace is Pace.AT_REST and len(self._timed(activity, seen)) == len(activity.timers)
+
+    def _activity(self) -> Activity:
+        roots = [main] if isinstance(main := self._order.main, asyncio.Task) else []
+        return Activity(roots, {turn.task for turn in self._order.open}, with_timers=True)
 
     async def _stirred_within(self, seconds: float, seen: Seen) -> None:
-        if not self._watching:
-            self._watching = True
-            self._request(Watch(seen.signals)).add_done_callback(self._signalled)
+        if self._watch is None or self._watch.done():
+            self._watch = self._request(Watch(seen.signals))
+            self._watch.add_done_callback(self._signalled)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._stirred.wait(), seconds)
+            async with asyncio.timeout(seconds):
+                await self._stirred.wait()
 
     def _signalled(self, _: Future[None]) -> None:
-        self._watching = False
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._look_again)
 
@@ -220,36 +265,39 @@ class Waits:
             with suppress(RuntimeError):
                 self._loop.call_soon_threadsafe(self._stirred.set)
 
-    def _suspend(self, seen: Seen) -> None:
-        waits = self._open_waits()
+    async def _suspend(self, seen: Seen) -> None:
+        waits, (timer, limit) = self._open_waits(), self._first_timer(seen)
         questions = {key: asked for wait in waits for key, asked in wait.questions.items()}
-        self.suspending = Suspending(questions, _suspension_of(waits), seen.signals)
-        for wait in waits:
-            self._parked[wait][1].add_done_callback(_retrieve)
-            self._end(wait, Suspended(wait.questions))
-        is_main_parked = self._is_main_parked
-        # Handlers may catch what a lone `ask` raises, so the main task is not canceled on top of that.
-        if not is_main_parked or any(wait.reason for wait in waits):
-            self._interrupt(not is_main_parked)
+        suspending = Suspending(questions, _suspension_of(waits, limit), seen.signals)
+        is_soon = any(wait.until is None or wait.signal or wait.until < seen.now + LONGEST_REST for wait in waits)
+        if self.count > REST_AFTER and is_soon and not timer and await self._rest(suspending):
+            return
+        self.suspending = suspending
+        is_main_parked = any(wait.turn.caller is self._order.main for wait in self._open_waits())
+        for wait in self._open_waits():
+            wait.turn.task.add_done_callback(_retrieve)
+            wait.turn.seen.set_exception(Suspended(wait.questions))
+        self._interrupt(not is_main_parked)
+
+    async def _rest(self, suspending: Suspending) -> bool:
+        """Have the job suspended with the handler still in memory. Returns whether the handler goes on from here."""
+        self._flush()
+        with self._journal.holding_new_calls():
+            return bool(await self.request(Rest(suspending)))
 
 
-def _suspension_of(waits: list[Wait]) -> Suspension:
+def _suspension_of(waits: list[Wait], limit: float) -> Suspension:
     suspension = Suspension(answers=[list(wait.questions) for wait in waits if wait.questions])
     if signals := {wait.signal for wait in waits if wait.signal}:
         suspension["signals"] = sorted(signals)
-    if times := [wait.until for wait in waits if wait.until is not None]:
-        suspension["until"] = min(times)
+    if (until := min([limit, *(wait.until for wait in waits if wait.until is not None)])) < math.inf:
+        suspension["until"] = until
     for reason in _REASONS_FIRST_TO_LAST:
         if shown := [wait for wait in waits if wait.reason == reason]:
             first = min(shown, key=lambda wait: wait.until or 0)
             assert first.reason
             return suspension | {"reason": first.reason, "message": first.describe(len(shown))}
     return suspension
-
-
-async def _ticks() -> None:
-    for _ in range(QUIET_TICKS):
-        await asyncio.sleep(0)
 
 
 def _retrieve(task: asyncio.Task[Any]) -> None:

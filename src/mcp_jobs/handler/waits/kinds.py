@@ -1,7 +1,5 @@
-"""What a run can wait for. A new kind of wait is one more class here."""
+"""What a handler can wait for. `docs/architecture.md` lists what a new kind of wait needs."""
 
-import asyncio
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -11,11 +9,13 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from mcp_jobs.handler.output.reporter import Reporter
+from mcp_jobs.handler.replay.order import Turn
 from mcp_jobs.handler.steps import Steps
 from mcp_jobs.handler.waits.questions import Suspended
-from mcp_jobs.handler.waits.requests import Ends, Look, PassOver, Remember, Seen
+from mcp_jobs.handler.waits.requests import Ends, Look, PassOver, Seen
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.journal import Traces
 from mcp_jobs.model.questions import Answer, Asked
 from mcp_jobs.model.values.codec import Codec
 from mcp_jobs.model.waits import CHILDREN, Begun, WaitReason
@@ -24,11 +24,40 @@ from mcp_jobs.model.wire import Json, rfc3339
 LONGEST_KEY_SHOWN = 80
 
 
+@dataclass
+class Record:
+    """What a wait is known by, and where its beginning is kept."""
+
+    key: str
+    name: str
+    """Its key in the journal."""
+    id: str
+    known: dict[str, Begun]
+    steps: Steps
+    reporter: Reporter
+    request: Callable[[object], Awaitable[Any]]
+
+    @property
+    def shown(self) -> str:
+        return repr(self.reporter.redactor.text(self.key)[:LONGEST_KEY_SHOWN])
+
+    @property
+    def has_begun(self) -> bool:
+        return self.id in self.known
+
+    @property
+    def begun(self) -> Begun:
+        return self.known[self.id]
+
+
 class Wait(ABC):
     reason: WaitReason | None = None
     until: float | None = None
     signal: str | None = None
     questions: dict[str, Asked] = {}  # noqa: RUF012 (replaced, never changed)
+
+    def __init__(self, record: Record, turn: Turn) -> None:
+        self.record, self.turn = record, turn
 
     def add_to(self, look: Look) -> None:
         """Say what else to read than the job's row."""
@@ -45,50 +74,28 @@ class Wait(ABC):
         """For people, where the job has `count` waits of this reason."""
         return "Waiting."
 
-
-@dataclass
-class Record:
-    """Where a wait is kept: its beginning and any failure in a `Begun`, and its value as a step."""
-
-    key: str
-    name: str
-    id: str
-    known: dict[str, Begun]
-    steps: Steps
-    reporter: Reporter
-    request: Callable[[object], Awaitable[Any]]
-
-    @property
-    def shown(self) -> str:
-        return repr(self.reporter.redactor.text(self.key)[:LONGEST_KEY_SHOWN])
-
-    @property
-    def begun(self) -> Begun:
-        return self.known[self.id]
-
-    async def finish(self, value: bytes) -> bool:
-        await asyncio.wrap_future(self.steps.keep(self.name, value, self.begun.at or time.time()))
+    def _finish(self, value: bytes, traces: Traces | None = None) -> bool:
+        steps = self.record.steps
+        steps.count(value)
+        if self.record.has_begun:
+            self.turn.started_at = self.record.begun.at or self.turn.started_at
+        steps.journal.finish(self.turn, value, traces)
         return True
-
-    async def fail(self, error: JobError) -> bool:
-        """For good: a handler that caught the error must find it again, whatever has come since."""
-        self.known[self.id] = self.begun._replace(error=error.to_wire())
-        await self.request(Remember(self.id, self.begun))
-        raise error
 
 
 class Sleep(Wait):
     reason = "sleep"
     until: float
 
-    def __init__(self, record: Record) -> None:
-        self._record, self.until = record, record.begun.until
+    def __init__(self, record: Record, turn: Turn) -> None:
+        super().__init__(record, turn)
+        self.until = record.begun.until
 
     def came_at(self, seen: Seen) -> float | None:
         return self.until if self.until <= seen.now else None
 
     async def take(self, seen: Seen) -> bool:
-        return await self._record.finish(b"null")
+        return self._finish(b"null")
 
     def describe(self, count: int) -> str:
         return f"Sleeping until {rfc3339(self.until)}."
@@ -99,8 +106,9 @@ class Receive(Wait):
     until: float
     signal: str
 
-    def __init__(self, record: Record, codec: Codec) -> None:
-        self._record, self._codec = record, codec
+    def __init__(self, record: Record, turn: Turn, codec: Codec) -> None:
+        super().__init__(record, turn)
+        self._codec = codec
         self.until, self.signal = record.begun.until, digest(record.key)
 
     def add_to(self, look: Look) -> None:
@@ -112,10 +120,10 @@ class Receive(Wait):
         return self.until if self.until <= seen.now else None
 
     async def take(self, seen: Seen) -> bool:
-        record, message = self._record, seen.messages.get(self.signal)
+        record, message = self.record, seen.messages.get(self.signal)
         if message is None or message.at > self.until:
             words = f"No fitting message came under {record.shown} in time."
-            return await record.fail(JobError("unanswered", words, "Check that its sender can reach the server."))
+            raise JobError("unanswered", words, "Check that its sender can reach the server.")
         try:
             self._codec.decode(message.data)
         except ValidationError as error:
@@ -125,30 +133,34 @@ class Receive(Wait):
             record.reporter.say("system.log", level="info", message=line)
             await record.request(PassOver(self.signal, message.position))
             return False
-        return await record.finish(message.data)
+        return self._finish(message.data)
 
     def describe(self, count: int) -> str:
-        return f"Waiting for {self._record.shown}." if count == 1 else f"Waiting for {count} messages."
+        return f"Waiting for {self.record.shown}." if count == 1 else f"Waiting for {count} messages."
 
 
 class Call(Wait):
     reason = "children"
     signal = CHILDREN
 
-    def __init__(self, record: Record, tool: str) -> None:
-        self._record, self._tool = record, tool
+    def __init__(self, record: Record, turn: Turn, tool: str) -> None:
+        super().__init__(record, turn)
+        self._tool = tool
 
     def add_to(self, look: Look) -> None:
-        look.calls.append(self._record.id)
+        look.calls.append(self.record.id)
 
     def came_at(self, seen: Seen) -> float | None:
-        ends: Ends | None = seen.children.get(self._record.id)
+        ends: Ends | None = seen.children.get(self.record.id)
         return ends.at if ends else None
 
     async def take(self, seen: Seen) -> bool:
-        outcomes = seen.children[self._record.id].outcomes
+        _, outcomes, child = seen.children[self.record.id]
         value = outcomes if isinstance(outcomes, JobError) else self._value_of(outcomes)
-        return await (self._record.fail(value) if isinstance(value, JobError) else self._record.finish(value))
+        if isinstance(value, JobError):
+            value._child = child
+            raise value
+        return self._finish(value)
 
     def describe(self, count: int) -> str:
         return f"Waiting for {self._tool}." if count == 1 else f"Waiting for {count} jobs."
@@ -158,12 +170,12 @@ class Call(Wait):
 
 
 class Map(Call):
-    def __init__(self, record: Record, tool: str, total: int) -> None:
-        super().__init__(record, tool)
+    def __init__(self, record: Record, turn: Turn, tool: str, total: int) -> None:
+        super().__init__(record, turn, tool)
         self._total = total
 
     def add_to(self, look: Look) -> None:
-        look.maps[self._record.id] = self._total
+        look.maps[self.record.id] = self._total
 
     def _value_of(self, outcomes: list[bytes | JobError]) -> bytes:
         stored = [
@@ -185,22 +197,36 @@ class Map(Call):
 
 
 class Ask(Wait):
-    """`attempt` returns the answers as models, or raises `Suspended` with the questions that are still open."""
+    """`check` raises `Suspended` with the questions that the answers in `given` leave open, or else their refusal."""
 
-    def __init__(self, attempt: Callable[[], object], given: dict[str, Answer], questions: dict[str, Asked]) -> None:
-        self._attempt, self._given, self.questions = attempt, given, questions
+    def __init__(
+        self, record: Record, turn: Turn, keys: list[str], given: dict[str, Answer], check: Callable[[], object]
+    ) -> None:
+        super().__init__(record, turn)
+        self._keys, self._given, self._check = keys, given, check
 
     def came_at(self, seen: Seen) -> float | None:
-        return seen.now if self._news(seen) else None
+        return max((answer.get("at", 0.0) for answer in self._news(seen).values()), default=None)
 
     async def take(self, seen: Seen) -> bool:
         self._given.update(self._news(seen))
+        return self.end_if_answered()
+
+    def end_if_answered(self) -> bool:
         try:
-            self._attempt()
+            self._check()
         except Suspended as suspended:
             self.questions = suspended.questions
             return False
-        return True
+        except JobError as error:
+            refused = [key for key in self._keys if "refusal" in self._given.get(key, {})]
+            self.record.steps.journal.fail(self.turn, error, self._traces_of(refused))
+            return True
+        return self._finish(to_json({key: self._given[key] for key in self._keys}), self._traces_of(self._keys))
+
+    def _traces_of(self, keys: list[str]) -> Traces:
+        by_app = any("by_app" in self._given[key] for key in keys)
+        return Traces(questions=keys, by_app=True) if by_app else Traces(questions=keys)
 
     def _news(self, seen: Seen) -> dict[str, Answer]:
         answers = seen.answers

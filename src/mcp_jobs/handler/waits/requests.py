@@ -1,4 +1,4 @@
-"""What a run asks of its worker in order to wait, and what it is told. A wait's `id` is the digest of its name."""
+"""What an attempt asks of its worker in order to wait, and what it is told. A wait's `id` is the digest of its name."""
 
 import inspect
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from mcp_jobs.handler.definition.spec import Arguments
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.outcomes import Suspending
 from mcp_jobs.model.questions import Answer
 from mcp_jobs.model.waits import Begun, Tally
 
@@ -34,7 +35,6 @@ class Look:
     messages: list[str]  # the digests of their keys
     calls: list[str]
     maps: dict[str, int]  # with how many children
-    would_linger: bool
 
 
 class Message(NamedTuple):
@@ -48,6 +48,8 @@ class Ends(NamedTuple):
 
     at: float
     outcomes: list[bytes | JobError] | JobError
+    child: str | None = None
+    """The id of a call's child, or of the child that stopped a map."""
 
 
 class Seen(NamedTuple):
@@ -56,7 +58,6 @@ class Seen(NamedTuple):
     answers: dict[str, Answer]
     messages: dict[str, Message]
     children: dict[str, Ends]
-    may_linger: bool  # as no job waits for the slot
 
 
 @dataclass
@@ -64,6 +65,18 @@ class Watch:
     """Answered once the job's count of signals is no longer this."""
 
     signals: int
+
+
+@dataclass
+class Rest:
+    """Suspend the job, and keep its handler in memory. Answered with whether the handler goes on from there."""
+
+    suspending: Suspending
+
+
+@dataclass
+class GiveUpChildren:
+    id: str
 
 
 @dataclass

@@ -1,37 +1,51 @@
 """A job's methods that wait: each checks its arguments, begins its wait once, and reads the stored value."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
 from datetime import datetime
 from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, PydanticUserError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from mcp_jobs.handler.definition.spec import checked_count, checked_moment, checked_seconds
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.limits import check_size
-from mcp_jobs.handler.output.reporter import ENVELOPE, Reporter
-from mcp_jobs.handler.steps import Steps, current_step
+from mcp_jobs.handler.output.reporter import ENVELOPE, Reporter, current_step
+from mcp_jobs.handler.replay.order import Turn
+from mcp_jobs.handler.steps import Steps, decoded
 from mcp_jobs.handler.waits.children import ChildTool, fingerprint_of, tally_of
 from mcp_jobs.handler.waits.coordinator import Waits
 from mcp_jobs.handler.waits.kinds import Ask, Call, Map, Receive, Record, Sleep, Wait
 from mcp_jobs.handler.waits.questions import Suspended, answers_to
-from mcp_jobs.handler.waits.requests import Begin, FindTool, Throttle
+from mcp_jobs.handler.waits.requests import Begin, FindTool, GiveUpChildren, Throttle
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import Duration, JobError, to_seconds
+from mcp_jobs.model.questions import Answer
 from mcp_jobs.model.values.codec import codec_for
 from mcp_jobs.model.waits import LONGEST_SLEEP, Begun, Tally
 
 Handler = str | Callable[..., Any]
 
+calling_thread: ContextVar[threading.Thread | None] = ContextVar("calling_thread", default=None)
+"""In the task that waits for a `def` handler, the thread that called the wait."""
+
 
 class Waiting:
     def __init__(self, given: AttemptInput, steps: Steps, reporter: Reporter, waits: Waits) -> None:
         self._input, self._steps, self._reporter, self.waits = given, steps, reporter, waits
-        self._answers = dict(given.answers)
+        # An answer that has no place in the order is known from the start. The others are learnt in their turn.
+        unordered = (
+            each for each in given.journal if (each.kind, each.ending, each.order) == ("answer", "finished", None)
+        )
+        self._answers: dict[str, Answer] = {
+            key: given for each in unordered for key, given in from_json(each.value).items()
+        }
         self._fingerprints: dict[str, str] = {}
         self._tools: dict[Handler, ChildTool] = {}
         self._finding = asyncio.Lock()
@@ -44,7 +58,7 @@ class Waiting:
             raise ValueError(f"`until` is seconds or a timedelta, under 30 years, or a datetime; got {until!r}.")
         else:
             begin = Begin(record.id, max(seconds, 0))
-        await self._wait(record, partial(self._begin_timed, begin), lambda: Sleep(record))
+        await self._wait(record, partial(self._begin_timed, begin), partial(Sleep, record))
 
     async def receive(self, key: str, model: Any, timeout: Duration) -> Any:
         record = self._record("receive", key)
@@ -53,14 +67,13 @@ class Waiting:
             codec = codec_for(model)
         except (PydanticUserError, TypeError) as error:
             raise TypeError(f"Receive {key!r} as a type that pydantic validates, such as a model or dict.") from error
-        await self._wait(record, partial(self._begin_timed, begin), lambda: Receive(record, codec))
-        return self._steps.read(record.name, codec)
+        stored = await self._wait(record, partial(self._begin_timed, begin), partial(Receive, record, codec=codec))
+        return decoded(record.name, stored, codec)
 
     async def call(self, key: str, handler: Handler, arguments: Mapping[str, Any]) -> Any:
         record = self._record("call", key)
         tool = await self._tool(handler)
-        await self._children(record, tool, [arguments], None, lambda: Call(record, tool.name))
-        return tool.result(self._steps.stored(record.name))
+        return tool.result(await self._children(record, tool, [arguments], None, partial(Call, record, tool=tool.name)))
 
     async def map(
         self,
@@ -76,8 +89,8 @@ class Waiting:
         tool = await self._tool(handler)
         if not each and record.id not in record.known:
             return []
-        await self._children(record, tool, each, tally, lambda: Map(record, tool.name, len(each)))
-        outcomes = Map.outcomes_in(self._steps[record.name])
+        stored = await self._children(record, tool, each, tally, partial(Map, record, tool=tool.name, total=len(each)))
+        outcomes = Map.outcomes_in(from_json(stored))
         return [outcome if isinstance(outcome, JobError) else tool.result(outcome) for outcome in outcomes]
 
     async def ask(
@@ -88,24 +101,27 @@ class Waiting:
         if where := self._unfit_place():
             raise JobError("invalid_question", f"A question was asked inside {where}.", "Ask between steps.")
         seconds, limits = checked_seconds("timeout", timeout), self._input.limits
-        answers: dict[str, Any] = {}
+        record = self._record("ask", "+".join(map(str, questions)))
+        self.waits.count += 1
 
-        def attempt() -> None:
+        def check() -> dict[str, Any]:
             try:
-                answers.update(answers_to(questions, self._answers, by, seconds, self._reporter.redactor, limits.event))
+                return answers_to(questions, self._answers, by, seconds, self._reporter.redactor, limits.event)
             except Suspended as suspended:
                 size = len(to_json(suspended.questions)) + ENVELOPE
                 check_size(limits, "event", size, "The questions", "Ask less at once.")
                 raise
 
-        try:
-            attempt()
-        except Suspended as suspended:
-            still_open = suspended.questions
-        else:
-            return answers
-        await self.waits.park(Ask(attempt, self._answers, still_open))
-        return answers
+        async def run(turn: Turn) -> None:
+            if not (ask := Ask(record, turn, [*questions], self._answers, check)).end_if_answered():
+                await self.waits.park(ask)
+
+        while True:
+            entry = await self._steps.journal.call(record.name, "answer", run, calling_thread.get())
+            self._answers |= from_json(entry.value)
+            with suppress(Suspended):
+                return check()
+            self._steps.journal.drop(entry)
 
     async def throttle(self, name: str, limit: int, per: Duration) -> None:
         if not isinstance(name, str):
@@ -127,20 +143,26 @@ class Waiting:
         name = f"{kind}:{key}"
         return Record(key, name, digest(name), self._input.waits, self._steps, self._reporter, self.waits.request)
 
-    async def _wait(self, record: Record, begin: Callable[[], Awaitable[Begun]], kind: Callable[[], Wait]) -> None:
-        await self._reserve(record)
-        if record.name in self._steps:
-            return
-        begun = record.known.get(record.id)
-        if begun and begun.error:
-            raise JobError(**begun.error)
-        try:
-            if not (begun and begun.is_whole):
+    async def _wait(
+        self,
+        record: Record,
+        begin: Callable[[], Awaitable[Begun]],
+        kind: Callable[[Turn], Wait],
+        on_cancel: Callable[[], None] | None = None,
+    ) -> bytes:
+        """The wait's stored value."""
+
+        async def run(turn: Turn) -> None:
+            if not (record.has_begun and record.begun.is_whole):
                 with self.waits.working():
                     record.known[record.id] = await begin()
-            await self.waits.park(kind())
-        except BaseException:
-            if not (record.id in record.known and record.begun.error):  # a failure is final, and keeps its key
+            await self.waits.park(kind(turn))
+
+        await self._reserve(record)
+        try:
+            return (await self._steps.journal.call(record.name, "wait", run, calling_thread.get(), on_cancel)).value
+        except BaseException as error:
+            if not (isinstance(error, JobError) and record.has_begun):  # a failure is final, and keeps its key
                 self._steps.release(record.name)
             raise
 
@@ -169,8 +191,8 @@ class Waiting:
         return self._tools[handler]
 
     async def _children(
-        self, record: Record, tool: ChildTool, each: list[Any], tally: Tally | None, kind: Callable[[], Wait]
-    ) -> None:
+        self, record: Record, tool: ChildTool, each: list[Any], tally: Tally | None, kind: Callable[[Turn], Wait]
+    ) -> bytes:
         fingerprint = fingerprint_of(tool.name, tool.comparable(each))
         begun = record.known.get(record.id)
         if fingerprint != (begun.fingerprint if begun else self._fingerprints.get(record.id, fingerprint)):
@@ -185,4 +207,5 @@ class Waiting:
                 await self.waits.request(request)
             return Begun(time.time(), fingerprint=fingerprint)
 
-        await self._wait(record, begin, kind)
+        give_up = partial(self.waits.request_before_suspension, GiveUpChildren(record.id))
+        return await self._wait(record, begin, kind, give_up)

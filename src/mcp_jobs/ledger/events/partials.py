@@ -8,16 +8,21 @@ from pydantic_core import from_json
 
 from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.row import JobRow
-from mcp_jobs.model.encoding import digest
+from mcp_jobs.model.journal import EarlierReports
 from mcp_jobs.model.wire import Json
 
 BODIES_AT_ONCE = 100
+EVENTS_AT_ONCE = 2000
+PROGRESS_READ_BACK = 500  # events
 
-# A subject is the digest of the key, then a text's offset or the digest of a value.
+# A subject is the digest of the key, then a text's offset, or the digests of a value and of its step's key.
 MARKS = """
     SELECT sequence, type, subject FROM events
     WHERE job = $1 AND sequence <= $2 AND type IN ('job.partial', 'job.text') ORDER BY sequence"""
-HISTORY = "SELECT sequence, subject FROM events WHERE job = $1 AND type = 'job.partial' ORDER BY sequence"
+SUBJECTS = """
+    SELECT type, subject FROM events WHERE job = $1 AND sequence > $2 AND sequence <= $3
+        AND type IN ('job.partial', 'system.log', 'system.warning') AND subject IS NOT NULL ORDER BY sequence"""
+LATEST_PROGRESS = "SELECT subject, body FROM events WHERE job = $1 AND sequence > $2 AND type = 'job.progress'"
 BODIES = "SELECT body FROM events WHERE job = $1 AND sequence = ANY($2) ORDER BY sequence"
 
 
@@ -26,31 +31,24 @@ class Mark(NamedTuple):
     offset: int | None  # None for a whole value
 
 
-class PastValue(NamedTuple):
-    sequence: int
-    key_digest: str
-    value_digest: str
-
-
-async def history_of(reads: Reads, job: JobRow) -> list[PastValue]:
-    """What the job's partial results were, in order, without reading their values."""
-    marks = []
-    for sequence, subject in await reads.database.fetch(HISTORY, job.number):
-        if subject:
-            marks.append(PastValue(sequence, *subject.split()))
-            continue
-        for event in map(from_json, await reads.events(job, sequence - 1, 1)):  # written in format 1
-            marks.append(PastValue(sequence, digest(event["key"]), digest(event["data"])))
+async def earlier_reports(reads: Reads, job: JobRow) -> EarlierReports:
+    """What the job's attempts have reported so far, without reading the values of its partial results."""
+    fetch, reports, after = reads.database.fetch, EarlierReports([], [], []), 0
+    while after < job.sequence:
+        for event_type, subject in await fetch(SUBJECTS, job.number, after, after := after + EVENTS_AT_ONCE):
+            (reports.partials if event_type == "job.partial" else reports.lines).append(subject)
         await asyncio.sleep(0)
-    return marks
+    if job.stages:
+        for subject, body in await fetch(LATEST_PROGRESS, job.number, job.sequence - PROGRESS_READ_BACK):
+            event = from_json(body)
+            reports.progress.append((event["stage"], event.get("message"), subject or ""))
+    return reports
 
 
 async def marks_of(reads: Reads, job: JobRow, until: int) -> list[list[Mark]]:
     """For each key, in the order of their first use, the events that make up its value after event `until`."""
     live: dict[str, list[Mark]] = {}
     for sequence, event_type, subject in await reads.database.fetch(MARKS, job.number, until):
-        if subject is None:  # written in format 1
-            subject = "".join([digest(event["key"]) async for event in _events(reads, job, [sequence])])
         key, _, rest = subject.partition(" ")
         mark = Mark(sequence, int(rest) if event_type == "job.text" else None)
         marks = live.setdefault(key, [])

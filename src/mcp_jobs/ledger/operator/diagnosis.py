@@ -1,76 +1,66 @@
-"""Why a job failed, and why it is not moving."""
+"""A job in a few fields: its snapshot, what only the operator sees of its row, and why it failed or is not moving."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any
 
-from mcp_jobs.ledger.operator import processes, waits
+from mcp_jobs.ledger.holdups import Holdups
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.operator.summary import cause_of, summary, without_nones
-from mcp_jobs.ledger.queue.processes import Process, Report
+from mcp_jobs.ledger.record import lines
+from mcp_jobs.ledger.record.places import owes_cleanup
 from mcp_jobs.ledger.record.row import JobRow
-from mcp_jobs.model.wire import Json
+from mcp_jobs.model.encoding import owner_name
+from mcp_jobs.model.wire import Json, rfc3339
 
-Holdup = Literal[
-    "worker_gone",
-    "no_process",
-    "no_worker",
-    "no_tool",
-    "other_folder",
-    "old_code",
-    "overruns",
-    "slots_full",
-    "engine",
-    "limit",
-]
 
-PATIENCE = 3.0  # seconds in the queue that need no reason, as a process's report may be a second old
+def summary(row: JobRow) -> Json:
+    state = row.state
+    return row.snapshot | without_nones(
+        server=row.server,
+        owner=owner_name(row.owner),
+        endedAt=to_timestamp(row.ended_at),
+        worker=row.worker,
+        queued=row.lane is not None or None,
+        wakesAt=to_timestamp(row.wake_at),
+        message=state.get("pause") if row.wake_at and not row.ended else None,
+        inLine=row.awaits and row.awaits.partition(":")[0],
+        exclusive=state.get("exclusive"),
+        folder=state.get("folder"),
+        retryOf=state.get("retry_of"),
+        failedStep=state.get("cause", {}).get("step") if row.status == "failed" else None,
+        failedChild=state.get("cause", {}).get("child") if row.status == "failed" else None,
+        cleanup="owed" if owes_cleanup(row) else "ran" if state.get("cleanups") else None,
+    )
 
 
 async def diagnosed(operator: Operator, rows: Iterable[JobRow]) -> list[Json]:
     """Each job's summary, with its `cause`, `holdup` and `keyHolder` where it has them."""
-    now, jobs = operator.database.now(), []
-    alive: dict[str, list[Process]] = {}
+    database, jobs = operator.database, []
+    holdups: dict[str, Holdups] = {}
     for row in rows:
-        if not row.ended and row.server not in alive:
-            alive[row.server] = await processes.alive(operator, row.server)
-        reports = [process.report for process in alive.get(row.server, ()) if process.expires_at >= now]
+        holdup = await holdups.setdefault(row.server, Holdups(database, row.server, database.now())).of(row)
+        holder = row if row.holds else row.awaits and await lines.holder_of(database.fetch, row.awaits)
         found = without_nones(
-            cause=await cause_of(operator, row),
-            holdup=_holdup(operator, row, reports),
-            keyHolder=await waits.key_holder(operator, row),
+            cause=await _cause_of(operator, row),
+            holdup=holdup and holdup.reason,
+            keyHolder=holder.id if holder else None,
         )
         jobs.append(summary(row) | found)
     return jobs
 
 
-def _holdup(operator: Operator, row: JobRow, reports: list[Report]) -> Holdup | None:
-    if row.ended:
+async def _cause_of(operator: Operator, row: JobRow) -> str | None:
+    """The exception behind an `internal_error`, whose own message says nothing. It may be a child's."""
+    if row.snapshot.get("error", {}).get("code") != "internal_error":
         return None
-    if row.worker:
-        return "worker_gone" if processes.has_left(operator, row) else None
-    if not reports:
-        return "no_process"
-    if row.queued_at is None:
-        return None
-    holdup = _holdup_in_queue(row, reports)
-    return None if holdup in ("engine", "limit") and operator.database.now() - row.queued_at < PATIENCE else holdup
+    cause = row.state.get("cause", {})
+    child = await operator.reader(row.server).job(cause["child"]) if "child" in cause else None
+    return (await _cause_of(operator, child) if child else None) or cause.get("exception")
 
 
-def _holdup_in_queue(row: JobRow, reports: list[Report]) -> Holdup | None:
-    # A background process takes only the jobs of its own launches, once its app has gone.
-    has_app = {launch for report in reports if report.kind == "stdio" for launch in report.launches}
-    open_to = has_app | {row.state.get("launch")}
-    workers = [report for report in reports if report.kind != "background" or open_to.intersection(report.launches)]
-    if not (workers := [report for report in workers if report.takes_jobs]):
-        return "no_worker"
-    if not (workers := [report for report in workers if row.tool in report.tools]):
-        return "no_tool"
-    if not (workers := [report for report in workers if row.state.get("folder") in (None, report.folder)]):
-        return "other_folder"
-    if any(report.has_engine for report in workers):
-        return "engine"
-    if not any(report.slots for report in workers):
-        return None  # a background process is being started
-    if any(report.slots_in_use < report.slots for report in workers):
-        return "old_code" if row.state.get("lacked") else "limit"
-    return "overruns" if any(report.slots_overrun for report in workers) else "slots_full"
+def without_nones(**fields: Any) -> Json:
+    """Absent fields are left out, never null."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def to_timestamp(at: float | None) -> str | None:
+    return None if at is None else rfc3339(at)

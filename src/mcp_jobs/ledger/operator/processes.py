@@ -1,27 +1,10 @@
 """The processes that have the ledger open, as an operator sees them."""
 
-from mcp_jobs.ledger.life_locks import LifeLocks
+from mcp_jobs.ledger.holdups import not_dead
+from mcp_jobs.ledger.operator.diagnosis import without_nones
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.operator.summary import without_nones
 from mcp_jobs.ledger.queue import processes
-from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.wire import Json, rfc3339
-
-
-async def alive(operator: Operator, server: str) -> list[processes.Process]:
-    """All but those that are known to have died."""
-    found = await processes.of_server(operator.database.fetch, server)
-    return [process for process in found if not _has_died(operator, process.name)]
-
-
-def has_left(operator: Operator, held: JobRow) -> bool:
-    """Whether the job's worker has died or fallen silent."""
-    return held.state["lease_until"] < operator.database.now() or _has_died(operator, str(held.worker))
-
-
-def _has_died(operator: Operator, name: str) -> bool:
-    locks = LifeLocks.of(operator.database)
-    return locks is not None and locks.has_died(name)
 
 
 async def running(operator: Operator) -> list[Json]:
@@ -49,6 +32,6 @@ async def running(operator: Operator) -> list[Json]:
             log=report.log,
         )
         for server in servers
-        for name, seen_at, expires_at, report in await alive(operator, server)
+        for name, seen_at, expires_at, report in await not_dead(database, server)
     ]
     return sorted(found, key=lambda process: process["startedAt"])

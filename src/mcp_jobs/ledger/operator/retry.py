@@ -1,17 +1,24 @@
-"""A retry. An end is final, so it is a new job, which starts from what the old one had done."""
+"""A retry. An end is final, so a retry is a new job, which starts from what the old one had done."""
 
 from typing import NamedTuple
 
-from mcp_jobs.ledger import children, files, steps
+from pydantic_core import from_json
+
+from mcp_jobs.ledger import children, files, journal, starts
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.reads import Reads
-from mcp_jobs.ledger.record.changes import Start
-from mcp_jobs.ledger.record.lifecycle import owes_cleanup
-from mcp_jobs.ledger.record.row import COLUMNS, JobRow, JobState
-from mcp_jobs.model.encoding import dedupe_key_of, digest
+from mcp_jobs.ledger.record.changes import Kept, Start
+from mcp_jobs.ledger.record.places import owes_cleanup
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.model.encoding import digest, retry_key
 from mcp_jobs.model.errors import JobError, not_found
+from mcp_jobs.model.journal import Entry
+
+CALL_AGAIN = "Call the tool again instead."
+KEYS_IN_HINT = 20
 
 JOB_BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = $1"
+APP_ANSWERS = """SELECT traces FROM journal WHERE job = ANY($1) AND kind = 'answer'"""
 
 
 class Retry(NamedTuple):
@@ -31,39 +38,69 @@ async def retry(operator: Operator, job_id: str, keep_steps: bool | None = None)
         return Retry(earlier, is_new=False)
     if error := refusal(row):
         raise error
-    start, steps_kept = await retry_start(operator.reader(row.server), row, keep_steps)
-    return Retry(await operator.write(row.server, start), is_new=True, steps_kept=steps_kept)
+    start = await retry_start(operator.reader(row.server), row, keep_steps)
+    assert start.retries
+    return Retry(await operator.write(row.server, start), is_new=True, steps_kept=start.retries.steps)
 
 
-async def retry_start(reads: Reads, row: JobRow, keep_steps: bool | None) -> tuple[Start, int]:
-    """With the number of steps that it keeps."""
+async def retry_start(
+    reads: Reads,
+    row: JobRow,
+    keep_steps: bool | None,
+    *,
+    from_step: str | None = None,
+    by_caller: bool = False,
+    launch: str = "",
+) -> Start:
+    """`from_step` drops that step and all after it. A caller's retry drops the answers that were given in the app."""
+    database, resumes = reads.database, keep_steps is not False
     stored = await reads.payloads(row)
+    entries = [each for each in await journal.read(database, row.number, preview=0) if each.kind != "cleanup"]
     if await reads.job(row.id) is None:  # it has expired meanwhile, and its payloads with it
         raise not_found(row.id)
-    kept = {
-        name: data
-        for name, data in stored.items()
-        if name.startswith((steps.PREFIX, steps.TRACES))
-        and not name.endswith(steps.OF_CLEANUP)
-        and keep_steps is not False
-    }
-    results = await _childrens_results(reads, row, stored) if keep_steps is not False else {}
-    if (kept or results) and keep_steps is None and row.state.get("cleanups"):
+    if by_caller:
+        await _refuse_childrens_approvals(reads, row)
+        entries = [entry for entry in entries if not (entry.traces and "by_app" in entry.traces)]
+    entries = [] if not resumes else entries if from_step is None else _before(row, entries, from_step)
+    results = await _childrens_results(reads, row, stored, entries) if resumes and from_step is None else {}
+    steps = len(journal.finished_steps(entries))
+    if (steps or results) and keep_steps is None and row.state.get("cleanups"):
         hint = "Retry it with --from-start if it did, or with --keep-steps if it did not."
         raise JobError("conflict", "The job's cleanup has run, and may have undone its finished steps.", hint)
-    start = _start_like(row, {"arguments": stored["arguments"], **kept, **results}, resumes=keep_steps is not False)
-    start.state.update(await files.kept_by_retry(reads.database, row, resumes=keep_steps is not False))
-    if steps_kept := sum(name.startswith(steps.PREFIX) for name in kept):
-        start.state["has_steps"] = True
-    return start, steps_kept
+    positions = [entry.position for entry in entries]
+    kept = Kept(row, resumes, positions, steps, await files.kept_by_retry(database, row, resumes=resumes))
+    payloads = {"arguments": stored["arguments"], **results}
+    renews = from_step is not None
+    return starts.for_retry(row, payloads, kept, by_caller=by_caller, renews_step_keys=renews, launch=launch)
 
 
-async def _childrens_results(reads: Reads, row: JobRow, stored: dict[str, bytes]) -> dict[str, bytes]:
+def _before(row: JobRow, entries: list[Entry], key: str) -> list[Entry]:
+    """The steps inside that step are stored before it, so they are told by their start."""
+    if first := next((entry for entry in entries if entry.key == key), None):
+        earlier = (entry for entry in entries if entry.position < first.position)
+        return [entry for entry in earlier if entry.order is not None or entry.started_at < first.started_at]
+    if key == row.state.get("cause", {}).get("step"):  # its failure ended the job, so it is not in the journal
+        return entries
+    keys = ", ".join(repr(entry.key[:80]) for entry in entries[-KEYS_IN_HINT:])
+    hint = f"Its latest steps are {keys}." if keys else "It has finished no step."
+    raise JobError("invalid_arguments", f"The job has no step {key[:80]!r}.", hint)
+
+
+async def _childrens_results(
+    reads: Reads, row: JobRow, stored: dict[str, bytes], entries: list[Entry]
+) -> dict[str, bytes]:
     inherited = {name: data for name, data in stored.items() if name.startswith(children.KEPT)}
-    if "descendants" not in row.state:
+    if not row.has_descendants:
         return inherited
-    finished = {name.removeprefix(steps.PREFIX) for name in stored}
+    finished = {digest(entry.key) for entry in journal.finished_steps(entries)}
     return inherited | await children.to_keep(reads.database, row, finished)
+
+
+async def _refuse_childrens_approvals(reads: Reads, row: JobRow) -> None:
+    if row.has_descendants:
+        numbers = [child.number for child in await children.completed_descendants(reads.database, row)]
+        if any("by_app" in from_json(traces) for (traces,) in await reads.database.fetch(APP_ANSWERS, numbers)):
+            raise JobError("forbidden", "A finished part of the job rests on an approval given in the app.", CALL_AGAIN)
 
 
 def refusal(row: JobRow) -> JobError | None:
@@ -76,7 +113,7 @@ def refusal(row: JobRow) -> JobError | None:
     if row.state.get("has_secrets"):
         message = "The job had secret arguments, which were erased at its end."
         return JobError("conflict", message, "Its caller must start it again.")
-    if "open_children" in row.state:
+    if row.has_open_children:
         return JobError("conflict", "Some of the job's children are still stopping.", "Retry once they have.")
     if owes_cleanup(row):
         message = "The job's cleanup has not finished, and could undo what a retry does."
@@ -84,39 +121,28 @@ def refusal(row: JobRow) -> JobError | None:
     return None
 
 
+def refusal_to_caller(row: JobRow) -> JobError | None:
+    """The same for the job's owner, who may do less than the operator."""
+    if not (row.caller or row.parent):
+        return JobError("forbidden", "The job was not started by a call of its tool.", "Ask the server's operator.")
+    if error := refusal(row):
+        return JobError(error.code, error.message, error.hint if row.parent or not row.ended else CALL_AGAIN)
+    if "cancel_reason" in row.state or (row.status == "canceled" and "message" in row.snapshot):
+        return JobError("forbidden", "The server's operator canceled the job.", "Only they can retry it.")
+    if row.state.get("cleanups"):
+        return JobError("conflict", "The job's cleanup has run, and may have undone its steps.", CALL_AGAIN)
+    return runs_only_once() if row.state.get("recover") == 0 else None
+
+
+def runs_only_once() -> JobError:
+    return JobError("forbidden", "The job may run only once.", "Check what it had done before you call the tool again.")
+
+
+def saves_work(row: JobRow) -> bool:
+    """Whether a retry would keep anything."""
+    return "has_steps" in row.state or row.has_descendants
+
+
 async def retried_as(operator: Operator, row: JobRow) -> JobRow | None:
-    found = await operator.database.fetch(JOB_BY_KEY, _key(row))
+    found = await operator.database.fetch(JOB_BY_KEY, retry_key(row.id))
     return JobRow.from_stored(found[0]) if found else None
-
-
-def _key(row: JobRow) -> str:
-    return digest("retry", row.id)
-
-
-def _start_like(row: JobRow, payloads: dict[str, bytes], *, resumes: bool) -> Start:
-    folder, fingerprint = row.state.get("folder", ""), row.state["fingerprint"]
-    state = JobState(fingerprint=fingerprint, retry_of=row.id)
-    if "terms" in row.state:
-        state["terms"] = row.state["terms"]
-    if "caller" in row.state:
-        state["caller"] = row.state["caller"]
-    if folder:
-        state["folder"] = folder
-    if "exclusive" in row.state:
-        state["exclusive"] = row.state["exclusive"]
-    if resumes:
-        state["origin"] = row.state.get("origin", row.id)
-        # Finished steps may rest on an answer. A question that was refused is asked anew.
-        state["answers"] = {key: given for key, given in row.state.get("answers", {}).items() if "value" in given}
-    # As for any job, so that a caller who starts the same again joins this one.
-    dedupe_key = dedupe_key_of(row.server, row.owner, row.tool, folder, fingerprint)
-    return Start(
-        row.owner,
-        row.tool,
-        payloads,
-        state,
-        key=_key(row),
-        dedupe_key=dedupe_key,
-        deadline=row.state.get("time_allowed"),
-        retries=row if resumes else None,
-    )

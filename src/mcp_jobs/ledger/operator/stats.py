@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from mcp_jobs.ledger.holdups import worker_has_left
 from mcp_jobs.ledger.operator import processes, waits
+from mcp_jobs.ledger.operator.diagnosis import without_nones
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.operator.summary import without_nones
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.states import STATUSES
 from mcp_jobs.model.wire import Json, rfc3339
@@ -207,7 +208,7 @@ def _workers(operator: Operator, held: list[JobRow]) -> list[Json]:
             "server": rows[0].server,
             "jobs": len(rows),
             "tools": sorted({row.tool for row in rows}),
-            "silent": all(processes.has_left(operator, row) for row in rows),
+            "silent": all(worker_has_left(operator.database, row, operator.database.now()) for row in rows),
         }
         for worker, rows in sorted(jobs.items())
     ]

@@ -52,10 +52,9 @@ async def children_of(operator: Operator, row: JobRow) -> Json | None:
 
 
 def origin_of_failure(job: Json) -> Json | None:
-    """The deepest descendant that failed with the job's own error code, which a child's failure hands up."""
-    code = job.get("error", {}).get("code")
+    """The deepest descendant whose failure was handed up to the job, as far as the tree shows it."""
     for child in job.get("children", {}).get("jobs", ()):
-        if code and child.get("error", {}).get("code") == code:
+        if child["jobId"] == job.get("failedChild"):
             return origin_of_failure(child) or child
     return None
 

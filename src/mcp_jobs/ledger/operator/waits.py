@@ -1,14 +1,13 @@
 """What jobs wait for, beside their children: answers, exclusive keys and schedules."""
 
+from mcp_jobs.ledger.operator.diagnosis import without_nones
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.operator.summary import without_nones
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.ledger.schedules import schedules_of
 from mcp_jobs.model.wire import Json, rfc3339
 
 KEYS_SHOWN = 20
 
-HOLDER = "SELECT id FROM jobs WHERE holds = $1"
 # `server || ''` keeps the planner on the small indexes of lines.
 HELD_KEYS = "SELECT holds FROM jobs WHERE holds IS NOT NULL AND holds > '' AND server || '' = ANY($1)"
 LINE_LENGTHS = "SELECT awaits, count(*) FROM jobs WHERE awaits = ANY($1) GROUP BY awaits"
@@ -28,14 +27,6 @@ def open_questions(row: JobRow) -> list[Json]:
         )
         for key, asked in row.state.get("questions", {}).items()
     ]
-
-
-async def key_holder(operator: Operator, row: JobRow) -> str | None:
-    """The job that has the key which this one holds, or stands in line for."""
-    if row.holds:
-        return row.id
-    found = await operator.database.fetch(HOLDER, row.awaits) if row.awaits else ()
-    return str(found[0][0]) if found else None
 
 
 async def held_keys(operator: Operator, servers: list[str]) -> tuple[list[Json], int]:

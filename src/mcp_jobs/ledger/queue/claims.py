@@ -4,24 +4,25 @@ Claims ride on every commit, so a job that finds a free worker is created and st
 Kinds of lanes take turns, and so do the owners within a kind. So no tool's or owner's backlog starves the others.
 """
 
+import logging
 from collections import deque
+from collections.abc import Collection
 
 from mcp_jobs.ledger.database import Transaction
-from mcp_jobs.ledger.queue import editions, overruns, processes
-from mcp_jobs.ledger.record.lanes import Kind, Lane, Stretch, name_of, queued_kinds
+from mcp_jobs.ledger.queue import overruns
+from mcp_jobs.ledger.queue.eligibility import Eligibility, lacked_by
+from mcp_jobs.ledger.record.lanes import Kind, Lane, Stretch, queued_kinds
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.ledger.record.suspects import is_suspect
 from mcp_jobs.model.policy import HandlerPolicy
 
-RENAMED_AT_ONCE = 2000  # jobs
+logger = logging.getLogger("mcp_jobs")
+
+LEFT_ALONE = "Jobs of %s wait for code that has %s, as this process lacks that. To give them up, cancel them."
 
 HEAD_OF_LANE = f"""
     SELECT {COLUMNS} FROM jobs WHERE server = $1 AND lane = $2
     ORDER BY queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED"""
-RENAME_HEAD = """
-    UPDATE jobs SET lane = $4 WHERE number IN (
-        SELECT number FROM jobs WHERE server = $1 AND lane = $2
-        ORDER BY queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED)"""
 HELD = "SELECT id FROM jobs WHERE server = $1 AND tool = $2 AND worker IS NOT NULL"
 HELD_FOR_OWNER = "SELECT count(*) FROM jobs WHERE server = $1 AND worker IS NOT NULL AND owner || '' = $2"
 
@@ -57,7 +58,9 @@ class Claimant:
         """Whether it takes any jobs but those of its `launches`."""
         self.suspects_wait = False
         """Whether a quarantined job was left queued because another runs here."""
-        self._gate = editions.Gate()
+        self.resting: dict[str, int] = {}
+        """For each suspended job whose handler this worker still has in memory, the number of that attempt."""
+        self._warned: set[tuple[str, str]] = set()
         self._last_kind = ""
         self._rounds: dict[str, Stretch] = {}
         """By kind, the lanes whose turn is still to come. A round's end is fixed, so that newcomers starve nobody."""
@@ -71,24 +74,21 @@ class Claimant:
         self.slots[row.id] = is_suspect(row)
         self.leases.add((row.id, row.fence))
         if self.launch:
-            self.launches |= {row.state["launch"]}
+            self.launches |= {row.launch}
 
-    def can_run(self, lane: Lane) -> bool:
-        return lane.tool in self.policies and lane.folder in ("", self.folder)
+    @property
+    def tools(self) -> Collection[str]:
+        return self.policies
 
-    def lacks(self, row: JobRow) -> list[str]:
-        """The job's terms that this code does not know, and that its lane does not name yet."""
-        return [
-            term for term in editions.lacked_by(self.policies[row.tool], row) if term not in row.state.get("lacked", ())
-        ]
+    @property
+    def editions(self) -> set[str]:
+        return {policy.edition for policy in self.policies.copy().values()}
 
-    def takes_at_once(self, row: JobRow, taken: int) -> bool:
+    async def takes_at_once(self, row: JobRow, taken: int, rules: Eligibility) -> bool:
         """Whether a job that is being created can skip the queue without overtaking anything."""
-        launch = row.state.get("launch", "")
-        if launch not in self.launches and (launch or not self.takes_others):
+        if self.backlog or taken >= self.free or self.is_limited(row.tool):
             return False
-        has_room = not self.backlog and taken < self.free
-        return has_room and row.tool in self.policies and not self.is_limited(row.tool) and not self.lacks(row)
+        return not (await rules.why_not(Lane.of(row), self) or lacked_by(self.policies[row.tool], row))
 
     def is_limited(self, tool: str) -> bool:
         """Whether a job of the tool may have to wait for the end of another, though a worker is free."""
@@ -101,10 +101,7 @@ class Claimant:
         self.backlog = False  # before looking, so that a job which arrives meanwhile sets it again
         self.suspects_wait = False
         kinds = await queued_kinds(tx.fetch, server)
-        if old := [kind.first for kind in kinds if kind.is_of_format_1]:
-            await _rename(tx, server, old)
-            self.backlog = True
-            kinds = [kind for kind in await queued_kinds(tx.fetch, server) if not kind.is_of_format_1]
+        rules = Eligibility(tx.fetch, server, tx.now)
         turns = deque(sorted(kinds, key=lambda kind: kind.digest <= self._last_kind))
         chosen: dict[str, JobRow] = {}
         while (free := self.free - len(chosen)) > 0:
@@ -112,7 +109,10 @@ class Claimant:
                 return list(chosen.values())
             share = max(1, free // len(turns))
             kind = turns.popleft()
-            most = await self._room_for_kind(tx, server, Lane.parse(kind.first), share, chosen)
+            lane = Lane.parse(kind.first)
+            most = (
+                await self._room_for_kind(tx, server, lane, share, chosen) if await self._may_take(lane, rules) else 0
+            )
             if taken := await self._take_in_turn(tx, server, kind, most, chosen):
                 self._last_kind = kind.digest
             if taken == share:
@@ -124,11 +124,7 @@ class Claimant:
         self, tx: Transaction, server: str, lane: Lane, most: int, chosen: dict[str, JobRow]
     ) -> int:
         """How many jobs to take from all lanes like this one. Whatever does not depend on the owner is decided here."""
-        if not self.can_run(lane) or not await self._may_take(tx, server, lane.launch):
-            return 0
         policy = self.policies[lane.tool]
-        if lane.lacked and not await self._gate.admits(tx, server, lane.tool, policy, lane.lacked.split("\n")):
-            return 0
         if lane.quarantined:  # one at a time, so that the culprit takes no other quarantined job down with it
             busy = any(self.slots.copy().values()) or any(map(is_suspect, chosen.values()))
             most = 0 if busy else 1
@@ -138,10 +134,13 @@ class Claimant:
             most = min(most, room - sum(row.tool == lane.tool for row in chosen.values()))
         return most
 
-    async def _may_take(self, tx: Transaction, server: str, launch: str) -> bool:
-        if launch in self.launches:
-            return True
-        return self.takes_others and not (launch and launch in await processes.live_launches(tx.fetch, server, tx.now))
+    async def _may_take(self, lane: Lane, rules: Eligibility) -> bool:
+        reason = await rules.why_not(lane, self)
+        lacked = set(lane.lacked.split("\n")) - self.policies[lane.tool].terms if reason == "old_code" else ()
+        if lacked and (lane.tool, lane.lacked) not in self._warned:
+            self._warned.add((lane.tool, lane.lacked))
+            logger.warning(LEFT_ALONE, lane.tool, ", ".join(sorted(lacked)))
+        return reason is None
 
     async def _take_in_turn(
         self, tx: Transaction, server: str, kind: Kind, most: int, chosen: dict[str, JobRow]
@@ -197,18 +196,11 @@ class OnDemand(Claimant):
 
     def __init__(self, worker: Claimant, tool: str) -> None:
         super().__init__(worker.worker, worker.folder, worker.lease, 1, {tool: worker.policies[tool]}, worker.per_owner)
-        self.slots, self.leases = worker.slots, worker.leases
+        self.slots, self.leases, self.resting = worker.slots, worker.leases, worker.resting
 
     @property
     def free(self) -> int:
         return self.capacity
-
-
-async def _rename(tx: Transaction, server: str, old: list[str]) -> None:
-    """Move the first jobs of format 1's lanes into today's, where they keep their place."""
-    each = max(1, RENAMED_AT_ONCE // len(old))
-    moves = [(server, name, each, name_of(Lane.parse(name))) for name in old[:RENAMED_AT_ONCE]]
-    await tx.execute_many(RENAME_HEAD, moves)
 
 
 async def room_for_owner(tx: Transaction, server: str, owner: str, most: int) -> int:

@@ -5,17 +5,16 @@ from typing import Literal, NamedTuple
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger.database import Transaction
-from mcp_jobs.ledger.record.lanes import Fetch
+from mcp_jobs.ledger.database import Fetch, Transaction
 from mcp_jobs.model.encoding import dumps
 
 ProcessKind = Literal["stdio", "background", "server", "worker", "script"]
 
-OF_SERVER = "SELECT name, seen_at, expires_at, report FROM processes WHERE server = $1 ORDER BY name"
+OF_SERVER = "SELECT name, seen_at, expires_at, facts FROM processes WHERE server = $1 ORDER BY name"
 SERVERS = "SELECT DISTINCT server FROM processes"
 SAVE = """
-    INSERT INTO processes (name, server, seen_at, expires_at, report) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name)
-    DO UPDATE SET seen_at = excluded.seen_at, expires_at = excluded.expires_at, report = excluded.report"""
+    INSERT INTO processes (name, server, seen_at, expires_at, facts) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (name)
+    DO UPDATE SET seen_at = excluded.seen_at, expires_at = excluded.expires_at, facts = excluded.facts"""
 FORGET = "DELETE FROM processes WHERE name = ANY($1)"
 HOLDERS = "SELECT DISTINCT worker FROM jobs WHERE server = $1 AND worker IS NOT NULL"
 HELD_BY = "SELECT id, worker FROM jobs WHERE server = $1 AND worker IS NOT NULL AND worker = ANY($2)"
@@ -34,18 +33,17 @@ class Report(NamedTuple):
     """Of those, the ones whose handler runs on though it has lost its job, as a blocked thread does after a cancel."""
     has_engine: bool
     launches: Sequence[str]
-    """Those whose jobs it sees to. Nobody else takes them meanwhile."""
+    """The launches whose jobs this process runs. No other process takes those jobs while it lives."""
     log: str | None
     editions: Sequence[str] = ()
     """Of its tools' code."""
+    takes_others: bool = True
+    """Whether it takes any jobs but those of its `launches`."""
 
     @property
     def takes_jobs(self) -> bool:
         """Itself, or through an engine or a background process."""
         return bool(self.slots or self.has_engine or self.launches)
-
-
-_STORED_AS = ["host" if name == "machine" else name for name in Report._fields]  # the keys of a stored report
 
 
 class Process(NamedTuple):
@@ -70,10 +68,6 @@ async def live_reports(fetch: Fetch, server: str, now: float) -> list[Report]:
     return [process.report for process in await of_server(fetch, server) if process.expires_at > now]
 
 
-async def live_launches(fetch: Fetch, server: str, now: float) -> set[str]:
-    return {launch for report in await live_reports(fetch, server, now) for launch in report.launches}
-
-
 async def holders(fetch: Fetch, server: str) -> set[str]:
     """The names of the processes that hold jobs."""
     return {name for (name,) in await fetch(HOLDERS, server)}
@@ -85,7 +79,7 @@ async def held_by(fetch: Fetch, server: str, names: list[str]) -> dict[str, str]
 
 
 async def save(name: str, server: str, report: Report, good_for: float, tx: Transaction) -> None:
-    await tx.execute(SAVE, name, server, tx.now, tx.now + good_for, dumps(dict(zip(_STORED_AS, report, strict=True))))
+    await tx.execute(SAVE, name, server, tx.now, tx.now + good_for, dumps(report._asdict()))
 
 
 async def forget(names: list[str], tx: Transaction) -> None:
@@ -94,4 +88,4 @@ async def forget(names: list[str], tx: Transaction) -> None:
 
 def _parsed(stored: str) -> Report:
     fields = from_json(stored)
-    return Report(*(fields[name] for name in _STORED_AS))  # a later release may say more
+    return Report(*(fields[name] for name in Report._fields))  # a later release may say more

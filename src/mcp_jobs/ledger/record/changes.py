@@ -1,10 +1,10 @@
 """The writes that are committed in groups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from mcp_jobs.ledger.record.row import JobRow, JobState
+from mcp_jobs.ledger.record.row import JobRow, JobState, ListedFile
 from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.outcomes import Returned
 from mcp_jobs.model.policy import HandlerPolicy
@@ -32,9 +32,25 @@ class Update(Change):
     """Locked with the job if it is known, as a lock that is taken later may deadlock."""
 
 
+class Kept(NamedTuple):
+    """What a retry takes over from the job that it retries."""
+
+    job: JobRow
+    resumes: bool
+    """False for a retry from the start, which gets no messages and no callback URLs."""
+    positions: Sequence[int] = ()
+    """Of entries in the journal."""
+    steps: int = 0
+    """How many of those are finished steps."""
+    files: Sequence[ListedFile] = ()
+
+
 @dataclass(slots=True)
 class Start(Change):
-    """Create a job, unless `key` or `dedupe_key` names one. The result is the row of whichever job it is."""
+    """Create a job, unless `key` or `dedupe_key` names one. The result is the row of whichever job it is.
+
+    Only `starts.py` makes one.
+    """
 
     owner: str
     tool: str
@@ -49,13 +65,28 @@ class Start(Change):
     at: float | None = None
     line: str | None = None
     """Of a map with `concurrency`."""
-    kept: tuple[HandlerPolicy, Returned] | None = None
+    known_result: tuple[HandlerPolicy, Returned] | None = None
     """The result of a child that had completed before its root was retried."""
-    retries: JobRow | None = None
-    """The job whose messages and callback URLs the new one takes over."""
+    retries: Kept | None = None
     schedule: Schedule | None = None
     """The job is created only while this is still the schedule's next time."""
     secret_marks: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def lineage(self) -> str:
+        return self.state["lineage"]
+
+    @property
+    def copies_local_files(self) -> bool:
+        return any("path" in source for source in self.state.get("to_copy", {}).values())
+
+    def trace_from(self, carrier: dict[str, str]) -> None:
+        self.state["trace"] = carrier
+
+    def complete_with(self, policy: HandlerPolicy, payloads: dict[str, bytes]) -> None:
+        """The child had completed before its root was retried, so it need not run."""
+        self.known_result, self.line = (policy, Returned(payloads, {})), None
+        self.state.pop("to_copy", None)
 
     def repeats(self, row: JobRow) -> bool:
         """Whether the arguments are those of `row`. Secrets count where this server has the key to compare them."""

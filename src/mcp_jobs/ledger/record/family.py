@@ -8,12 +8,12 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 
-from mcp_jobs.ledger.record import lifecycle, tallies
+from mcp_jobs.ledger.record import lifecycle, suspensions, tallies
 from mcp_jobs.ledger.record.changes import Spawn, Start
-from mcp_jobs.ledger.record.lifecycle import Place, has_retired, place_of
 from mcp_jobs.ledger.record.lines import FIRST_IN_LINE, Lines, map_line
 from mcp_jobs.ledger.record.locked_rows import LockedRows, Move
-from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.places import Place, has_retired, place_of
+from mcp_jobs.ledger.record.row import COLUMNS, Fenced, JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.questions import OpenQuestion
@@ -23,12 +23,12 @@ ASKING_CHILDREN_SHOWN = 10
 QUESTION_BYTES_SHOWN = 64 * 1024
 
 PARENT_ENDED = "Its parent job has ended."
+GIVEN_UP = "Its parent job no longer waits for it."
 SIBLING_FAILED = "Another job of the same map has failed."
 
 TAKEN_KEYS = "SELECT key FROM jobs WHERE key = ANY($1)"
 UNFINISHED_CHILDREN = f"""
-    SELECT {COLUMNS} FROM jobs
-    WHERE server = $1 AND server <> '' AND status IN ('pending', 'running', 'waiting') AND root = $2 AND parent = $3
+    SELECT {COLUMNS} FROM jobs WHERE parent = ANY($1) AND parent IS NOT NULL AND ended_at IS NULL
     ORDER BY number + 0 FOR UPDATE"""
 ASKING_DESCENDANTS = f"""
     SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' AND status = 'waiting' AND root = $2
@@ -52,13 +52,13 @@ class Family:
                     parent = rows[spawn.parent.id]
                     for start in spawn.children:
                         self._create(parent, start, *next(identities))
-            except (JobError, lifecycle.Fenced) as error:
+            except (JobError, Fenced) as error:
                 spawn.error = error
         await rows.save()  # their numbers are taken only now
 
     def _admit(self, spawn: Spawn) -> bool:
         rows, root_id = self._rows, spawn.parent.root or spawn.parent.id
-        lifecycle.check_fence(parent := rows[spawn.parent.id], spawn.parent.fence)
+        (parent := rows[spawn.parent.id]).check_fence(spawn.parent.fence)
         if "failed" in parent.state.get("maps", {}).get(spawn.wait, {}):
             return False
         if (descendants := rows[root_id].state.get("descendants", 0) + spawn.reserves) > spawn.most:
@@ -79,9 +79,12 @@ class Family:
         while moves := rows.tied_moves:
             rows.tied_moves = []
             await self._tell_parents([move for move in moves if move.after.parent])
-            for before, after in moves:
-                if after.ended and not before.ended and after.state.get("open_children"):
-                    await self._cancel_children(after, PARENT_ENDED)
+            if ended := [move.after for move in moves if _ends(move) and move.after.has_open_children]:
+                await self._cancel_children(ended, PARENT_ENDED)
+            for _, after in moves:
+                if wait := after.given_up:
+                    after.given_up = None
+                    await self._cancel_children([after], GIVEN_UP, wait)
                 await self._pass_answers_down(after)
             await self.lines.advance(moves)
             for root_id in sorted(
@@ -100,7 +103,7 @@ class Family:
             parent = rows.apply(rows[parent_id], partial(_count, moves=told))
             for wait, tally in parent.state.get("maps", {}).items():
                 if "failed" in tally and "failed" not in before[wait]:
-                    await self._cancel_children(parent, SIBLING_FAILED, wait)
+                    await self._cancel_children([parent], SIBLING_FAILED, wait)
                 elif "failed" not in tally and "concurrency" in tally:
                     await self._let_through(parent_id, wait, tally["concurrency"] - tally["active"])
 
@@ -111,9 +114,9 @@ class Family:
             rows.apply(child, lifecycle.admit)
         rows.apply(rows[parent_id], partial(tallies.count_active, wait=wait, more=len(children)))
 
-    async def _cancel_children(self, parent: JobRow, reason: str, wait: str | None = None) -> None:
+    async def _cancel_children(self, parents: list[JobRow], reason: str, wait: str | None = None) -> None:
         rows = self._rows
-        for child in await rows.lock_where(UNFINISHED_CHILDREN, rows.server, parent.root or parent.id, parent.id):
+        for child in await rows.lock_where(UNFINISHED_CHILDREN, [parent.id for parent in parents]):
             if wait in (None, child.state["wait"]):
                 rows.apply(child, partial(lifecycle.cancel, reason=reason))
 
@@ -122,7 +125,7 @@ class Family:
         await self._rows.lock(child_id for child_id, _, _ in answers)
         for child_id, key, value in answers:
             with suppress(JobError):  # the child has moved on
-                self._rows.apply(self._rows[child_id], partial(lifecycle.answer, answers={key: value}, by_app=True))
+                self._rows.apply(self._rows[child_id], partial(suspensions.answer, answers={key: value}, by_app=True))
 
     async def _show_questions_on(self, root_id: str) -> None:
         """The root's lock orders this with the root's own suspension, so one of the two sees the other."""
@@ -135,7 +138,7 @@ class Family:
             more = shown | _as_shown_on_root(child)
             if not shown or len(dumps(more)) <= QUESTION_BYTES_SHOWN:
                 shown = more
-        rows.apply(rows[root_id], partial(lifecycle.show_childrens_questions, questions=shown))
+        rows.apply(rows[root_id], partial(suspensions.show_childrens_questions, questions=shown))
 
 
 def _count(parent: JobRow, moves: list[Move]) -> None:
@@ -169,6 +172,6 @@ def _as_shown_on_root(child: JobRow) -> dict[str, OpenQuestion]:
     """Under keys that are never used again, so that a late answer cannot reach another child or round."""
     shown = {}
     for key, question in child.state.get("questions", {}).items():
-        asked = child.state.get("rounds", {}).get(key, 1)
+        asked = child.times_asked(key)
         shown[f"{key}@{child.id[-8:]}{f'.{asked}' if asked > 1 else ''}"] = question | {"job": child.id, "key": key}
     return shown

@@ -6,18 +6,16 @@ side by side in the index, and one hop passes them all.
 
 import hashlib
 import json
-from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from mcp_jobs.ledger.database import Row
+from mcp_jobs.ledger.database import Fetch
 from mcp_jobs.ledger.record import suspects
 from mcp_jobs.ledger.record.row import JobRow
 
 DIGEST = 16  # characters; the lane's fields follow as a JSON array, whose `[` sorts before `~`
 
-_END_OF_KIND = f"""
-    CASE substr(kinds.lane, 1, 1) WHEN '[' THEN kinds.lane ELSE substr(kinds.lane, 1, {DIGEST}) || '~' END"""
+_END_OF_KIND = f"substr(kinds.lane, 1, {DIGEST}) || '~'"
 KINDS = f"""
     WITH RECURSIVE kinds (lane) AS (
         SELECT min(lane) FROM jobs WHERE server = $1 AND lane IS NOT NULL
@@ -36,8 +34,6 @@ LANES = """
         FROM lanes WHERE lanes.lane IS NOT NULL AND hops < $4
     )
     SELECT lane FROM lanes WHERE lane IS NOT NULL"""
-
-Fetch = Callable[..., Awaitable[Sequence[Row]]]
 
 
 class Lane(NamedTuple):
@@ -68,7 +64,7 @@ def name_of(lane: tuple[Any, ...]) -> str:
 
 
 def fields_of(name: str) -> list[Any]:
-    return list(json.loads(name[name.index("[") :]))
+    return list(json.loads(name[DIGEST:]))
 
 
 class Stretch(NamedTuple):
@@ -90,11 +86,6 @@ class Kind(NamedTuple):
     @property
     def digest(self) -> str:
         return self.first[:DIGEST]
-
-    @property
-    def is_of_format_1(self) -> bool:
-        """Its names have no digest, so each of its lanes is found as a kind."""
-        return self.first.startswith("[")
 
     @property
     def whole(self) -> Stretch:

@@ -5,8 +5,10 @@ An exclusive line that has a job standing in it always has a holder. One lock pe
 
 from functools import partial
 
+from mcp_jobs.ledger.database import Fetch
 from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.locked_rows import LockedRows, Move
+from mcp_jobs.ledger.record.places import has_retired
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.errors import JobError
 
@@ -19,6 +21,10 @@ STANDING_IN_FAMILY = f"""
 
 def map_line(parent_id: str, wait: str) -> str:
     return f"map:{parent_id}:{wait}"
+
+
+async def holder_of(fetch: Fetch, line: str) -> JobRow | None:
+    return next(map(JobRow.from_stored, await fetch(HOLDER, line)), None)
 
 
 class Lines:
@@ -35,7 +41,7 @@ class Lines:
         """Free the keys of the jobs that have retired, and give each free key to the first in its line."""
         rows = self._rows
         joined = [after for before, after in moves if after.awaits != before.awaits and _awaits_a_key(after)]
-        freed = {after.holds: after.id for _, after in moves if after.holds and lifecycle.has_retired(after)}
+        freed = {after.holds: after.id for _, after in moves if after.holds and has_retired(after)}
         if not (joined or freed):
             return
         await self.lock()

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from mcp_jobs.ledger.database import Row, Transaction
-from mcp_jobs.ledger.record.row import CHANGING_COLUMNS, COLUMNS, FIXED_COLUMNS, JobRow, NewEvent
+from mcp_jobs.ledger.record.row import CHANGING_COLUMNS, COLUMNS, FIXED_COLUMNS, JobRow, ListedFile, NewEvent
 from mcp_jobs.model.errors import not_found
+from mcp_jobs.model.journal import JournalChange
 
 _STORED = f"{FIXED_COLUMNS}, {CHANGING_COLUMNS}"
 _PLACES = ", ".join(f"${n}" for n, _ in enumerate(_STORED.split(", "), 1))
@@ -30,6 +31,8 @@ class LockedRows:
         self.changed: dict[str, JobRow] = {}
         self.events: list[tuple[JobRow, NewEvent]] = []
         self.payloads: dict[tuple[int, str], bytes | None] = {}
+        self.journal_changes: list[tuple[int, JournalChange]] = []
+        self.files: list[tuple[JobRow, ListedFile]] = []
         self.tied_moves: list[Move] = []
         """Changes that may affect other jobs, and have not been followed up."""
         self.any_row_changed = False
@@ -59,15 +62,19 @@ class LockedRows:
     def apply(self, row: JobRow, transition: Callable[[JobRow], None]) -> JobRow:
         draft = row.draft(self.tx.now)
         transition(draft)
-        row_differs = draft.differs_from(row)
-        if not (row_differs or draft.new_payloads):
+        row_differs = draft.differs_from(row) or bool(draft.new_files)
+        if not (row_differs or draft.new_payloads or draft.journal_changes or draft.new_files):
             return row
         self.changed[draft.id] = draft
         if row_differs:
             self._unsaved[draft.id], self.any_row_changed = draft, True
         self.events += [(draft, event) for event in draft.new_events]
         self.payloads.update(((draft.number, name), data) for name, data in draft.new_payloads.items())
-        draft.new_events, draft.new_payloads = [], {}
+        for change in draft.journal_changes:
+            self.journal_changes.append((draft.number, change))
+        for listed in draft.new_files:
+            self.files.append((draft, listed))
+        draft.new_events, draft.new_payloads, draft.journal_changes, draft.new_files = [], {}, (), ()
         if draft.is_tied or row.is_tied:
             self.tied_moves.append(Move(row, draft))
         return draft

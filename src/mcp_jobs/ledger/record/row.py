@@ -2,8 +2,12 @@
 
 `JobRow.record` consults the state machine and updates the snapshot, and it runs while the row is locked.
 So an illegal event cannot be stored, and a snapshot cannot disagree with its events.
+
+Only the ledger touches a row's `state`, which `make lint` checks. Other code reads the row's properties, and changes
+it through the transitions in this package.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self, TypedDict
 
@@ -11,7 +15,9 @@ from pydantic_core import from_json
 
 from mcp_jobs.ledger.database import Row
 from mcp_jobs.model.encoding import dumps
-from mcp_jobs.model.files import Source, StoredFile, as_shown
+from mcp_jobs.model.files import FILES_SHOWN, Source, StoredFile, as_shown
+from mcp_jobs.model.journal import JournalChange
+from mcp_jobs.model.outcomes import Cause
 from mcp_jobs.model.questions import Answer, OpenQuestion
 from mcp_jobs.model.snapshot import Snapshot
 from mcp_jobs.model.states import ENDS, Status, next_state
@@ -21,13 +27,16 @@ from mcp_jobs.model.wire import Json, rfc3339
 SNAPSHOT_TEXT = 2000  # characters; a snapshot must suit a model's context, and the event has the whole text
 STAGES_KEPT = 50
 NEVER = 1e18
+_OF_A_WAIT = ("waitingFor", "wakesAt", "done", "total")
+_TIMES = ("lease_until", "wake_at", "deadline", "overrun_until")
 
 FIXED_COLUMNS = "number, id, server, owner, tool, key, created_at, parent, root"
-# The column `twin` is the field `dedupe_key`, and the column `notes` is the field `state`.
-_PLAIN_COLUMNS = "status, sequence, twin, lane, queued_at, worker, fence, cancel_by, ended_at, awaits, holds, mailbox"
-CHANGING_COLUMNS = f"{_PLAIN_COLUMNS}, snapshot, notes, due_at"
+_PLAIN_COLUMNS = (
+    "status, sequence, dedupe_key, lane, queued_at, worker, fence, cancel_by, ended_at, awaits, holds, mailbox"
+)
+CHANGING_COLUMNS = f"{_PLAIN_COLUMNS}, snapshot, state, due_at"
 # What to select for `JobRow.from_stored`. Packed, as Python's SQLite driver gives up the GIL for every column.
-COLUMNS = f"json_build_array({FIXED_COLUMNS}, {_PLAIN_COLUMNS}), snapshot, notes"
+COLUMNS = f"json_build_array({FIXED_COLUMNS}, {_PLAIN_COLUMNS}), snapshot, state"
 
 
 class Trial(TypedDict):
@@ -39,59 +48,68 @@ class Trial(TypedDict):
 
 
 class JobState(TypedDict, total=False):
-    """What the ledger keeps about a job that no client sees and no statement filters by."""
+    """What the ledger keeps about a job that no client sees and no statement filters by. It stays small."""
 
+    # Fixed by its start, in `starts.py`.
     fingerprint: str  # of the arguments, to tell a repeated start from a reused key
     secret_mark: tuple[str, str]  # the same for its secrets: the name of a key, and a MAC under that
+    stamps: str  # the same for the sizes and times of the local files among them
+    caller: Literal["stdio", "other"]  # how it came, if an MCP caller started it
     folder: str  # the only working folder in which the job may run
-    launch: str  # whose background process sees to the job; a child inherits it
-    origin: str  # the job that an operator's retry copied; step keys derive from it
+    launch: str  # the launch whose processes run the job
     terms: list[str]  # what code must know to run it
-    lacked: list[str]  # those of them for which it was set aside
+    exclusive: str  # the key's text
     has_secrets: bool  # stays after they are erased
-    retry_of: str  # the job that this one retries, which may itself be a retry
     trace: dict[str, str]  # the W3C trace context of the start
-    cancel_reason: str
     deadline: float
     time_allowed: float  # the deadline's length, which a retry gets afresh
+    retry_of: str  # the job that this one retries, which may itself be a retry
+    origin: str  # what its step keys derive from, if not from its id
+    earlier_origins: list[tuple[int, str]]  # the same for the steps that a retry kept, up to a position each
+    # Its way through the places, in `lifecycle.py`.
+    lacked: list[str]  # the terms for which it was set aside
+    lease_until: float
+    wake_at: float
+    pause: str  # why it is asleep between two attempts
+    writes: int  # of the current attempt, so that a write whose outcome was unknown can be repeated
+    overrun_until: float  # until when a handler that has lost its claim counts as still running
+    cancel_reason: str
     recover: int
-    cleanup: bool  # a cleanup is owed if the job fails or is canceled
     failures: int
+    cleanup: bool  # a cleanup is owed if the job fails or is canceled
+    cleanups: int
+    cause: Cause  # of the latest attempt that raised
+    # Losses of its worker, in `suspects.py`.
     losses: int
     strikes: int  # losses since the last sign of health
     trial: Trial
-    cleanups: int
-    lease_until: float
-    wake_at: float
-    writes: int  # of the current attempt, so that a write whose outcome was unknown can be repeated
+    # Waits, in `suspensions.py`.
+    suspension: Suspension
+    has_waited: bool  # its latest attempt ended in a wait
+    signals: int  # counts what may wake the job, so that an attempt is not suspended past something it has not seen
     questions: dict[str, OpenQuestion]
-    answers: dict[str, Answer]
+    still_open: dict[str, OpenQuestion]  # the questions of a job that something else has woken
+    answers: dict[str, Answer]  # those that are not in the journal yet
+    settled: list[str]  # the latest questions whose answers have left the row
     rounds: dict[str, int]  # how often a question has been asked, if more than once
     asked_in_place: int  # how many questions its handler has waited for without leaving its slot
     handed_over: bool  # its task has ended with a question, for clients that have no forms
+    steering: list[tuple[int, str]]  # the position and the start of each text that its handler has not read
+    mailbox_secret: str
+    # What it has made.
     stages: list[str]
     has_partials: bool
     has_text: bool
     has_steps: bool
-    caller: Literal["stdio", "other"]  # how it came, if an MCP caller started it
     sizes: dict[str, int]  # of the result's payloads, in bytes
-    suspension: Suspension
-    signals: int  # counts what may wake the job, so that a run cannot be suspended past something that it has not seen
-    still_open: dict[str, OpenQuestion]  # the questions of a job that something else has woken
-    mailbox_secret: str
-    exclusive: str  # the key's text
-    # Files.
+    # Files, in `files.py`.
     links: str  # what their URIs begin with, if the caller's transport says
-    files: dict[str, StoredFile]  # the attached ones, by name. Once this is there, the job holds its folder
-    inputs: dict[str, StoredFile]  # by the digest of the argument
+    file_totals: tuple[int, int]  # their count and their bytes. Once this is there, the job holds its folder
     to_copy: dict[str, Source]  # the inputs that are not yet in the store
-    unlisted: list[StoredFile]  # not listed, but what a retry has kept may link to them
-    # Of a parent.
+    # Of a parent, in `tallies.py` and `family.py`.
     open_children: int  # those that have not retired
     maps: dict[str, Tally]
-    # Of a root.
-    descendants: int
-    passed_down: list[str]  # the latest of its descendants' questions that were answered on it
+    descendants: int  # only of a root
     # Of a child.
     ancestors: list[str]  # from the root down
     lineage: str  # the same for the child that a retry of the root would start in its place
@@ -100,11 +118,25 @@ class JobState(TypedDict, total=False):
     held_above: dict[str, str]  # for each key that an ancestor holds, the nearest such ancestor
 
 
+class Fenced(Exception):
+    """The write came from a worker that no longer holds the job."""
+
+
 class NewEvent(NamedTuple):
     type: str
     sequence: int
     body: str
     subject: str | None
+    ends_attempt: int | None
+
+
+class ListedFile(NamedTuple):
+    role: Literal["attached", "input", "linked"]
+    """A linked file is shown nowhere, but a step or a child's result that a retry kept may link to it."""
+    key: str
+    """An attached file's name, the digest of an input's argument, or a linked file's slot."""
+    position: int
+    file: StoredFile
 
 
 @dataclass(slots=True)
@@ -138,6 +170,9 @@ class JobRow:
     now: float = 0.0
     new_events: list[NewEvent] = field(default_factory=list)
     new_payloads: dict[str, bytes | None] = field(default_factory=dict)
+    journal_changes: tuple[JournalChange, ...] = ()
+    new_files: tuple[ListedFile, ...] = ()
+    given_up: str | None = None  # a call or a map whose children are to be canceled
     for_children: tuple[tuple[str, str, object], ...] = ()  # answers to pass down: the job, its key, the value
     arguments: bytes | None = None  # only on a claim, and only if they were at hand
 
@@ -175,10 +210,21 @@ class JobRow:
         changing: tuple[Any, ...] = self.snapshot.copy(), self.state.copy(), now
         return JobRow(*self._fixed_values(), *self._plain_values(), *changing)
 
+    def check_fence(self, fence: int) -> None:
+        if self.fence != fence:
+            raise Fenced(self.id)
+
     def differs_from(self, other: "JobRow") -> bool:
         if self.fence != other.fence or self.sequence != other.sequence:  # as for nearly every change
             return True
         return (self._plain_values(), self.state) != (other._plain_values(), other.state)
+
+    @property
+    def size_of_additions(self) -> int:
+        """The bytes of the payloads, events and steps that this draft adds."""
+        steps = sum(len(entry.value) for change in self.journal_changes for entry in change.added)
+        payloads = sum(len(data or b"") for data in self.new_payloads.values())
+        return steps + payloads + sum(len(event.body) for event in self.new_events)
 
     @property
     def ended(self) -> bool:
@@ -187,7 +233,7 @@ class JobRow:
     @property
     def is_tied(self) -> bool:
         """Whether a change of this job may change another."""
-        return bool(self.parent or self.awaits or self.holds or self.for_children or "open_children" in self.state)
+        return bool(self.parent or self.awaits or self.holds or self.for_children or self.has_open_children)
 
     def has_ended_by(self, sequence: int) -> bool:
         """Whether a reader who has seen event number `sequence` has seen the end."""
@@ -202,12 +248,142 @@ class JobRow:
         return self.attempt == 1 and not (self.ended or "origin" in self.state or "has_secrets" in self.state)
 
     @property
+    def origin(self) -> str:
+        """What the job's step keys derive from. A retry keeps it, so that outside services know a repeat."""
+        return self.state.get("origin") or self.state.get("lineage") or self.id
+
+    @property
+    def earlier_origins(self) -> Sequence[tuple[int, str]]:
+        return self.state.get("earlier_origins", ())
+
+    @property
+    def launch(self) -> str:
+        return self.state.get("launch", "")
+
+    @property
+    def folder(self) -> str:
+        return self.state.get("folder", "")
+
+    @property
+    def caller(self) -> Literal["stdio", "other"] | None:
+        return self.state.get("caller")
+
+    @property
+    def trace(self) -> Mapping[str, str]:
+        return self.state.get("trace", {})
+
+    @property
+    def deadline(self) -> float | None:
+        return self.state.get("deadline")
+
+    @property
+    def wake_at(self) -> float | None:
+        """Of a job that is asleep between two attempts, or was submitted for later."""
+        return self.state.get("wake_at")
+
+    @property
+    def sleeps_until(self) -> float | None:
+        """Only of a job that waits for nothing but the clock: a sleep, or the time for which it was submitted."""
+        if self.snapshot.get("waitingFor") == "sleep":
+            return self.state["suspension"]["until"]
+        return self.wake_at if self.status == "pending" else None
+
+    @property
+    def has_waited(self) -> bool:
+        return "has_waited" in self.state
+
+    @property
+    def is_overrun(self) -> bool:
+        return "overrun_until" in self.state
+
+    @property
+    def signals(self) -> int:
+        return self.state.get("signals", 0)
+
+    @property
+    def questions(self) -> dict[str, OpenQuestion]:
+        return self.state.get("questions", {})
+
+    @property
+    def answers(self) -> dict[str, Answer]:
+        return self.state.get("answers", {})
+
+    def times_asked(self, key: str) -> int:
+        return self.state.get("rounds", {}).get(key, 1)
+
+    @property
+    def asked_in_place(self) -> int:
+        return self.state.get("asked_in_place", 0)
+
+    @property
+    def handed_over(self) -> bool:
+        return "handed_over" in self.state
+
+    @property
+    def mailbox_secret(self) -> str | None:
+        return self.state.get("mailbox_secret")
+
+    @property
+    def stages(self) -> list[str]:
+        return self.state.get("stages", [])
+
+    @property
+    def has_partials(self) -> bool:
+        return "has_partials" in self.state
+
+    @property
+    def has_text(self) -> bool:
+        return "has_text" in self.state
+
+    @property
+    def result_sizes(self) -> Mapping[str, int]:
+        return self.state.get("sizes", {})
+
+    @property
+    def links(self) -> str | None:
+        return self.state.get("links")
+
+    @property
+    def holds_folder(self) -> bool:
+        return "file_totals" in self.state
+
+    @property
+    def file_count(self) -> int:
+        return self.state.get("file_totals", (0, 0))[0]
+
+    @property
+    def to_copy(self) -> Mapping[str, Source]:
+        return self.state.get("to_copy", {})
+
+    @property
+    def ancestors(self) -> Sequence[str]:
+        return self.state.get("ancestors", ())
+
+    @property
+    def has_open_children(self) -> bool:
+        return "open_children" in self.state
+
+    @property
+    def has_descendants(self) -> bool:
+        """Only a root knows."""
+        return "descendants" in self.state
+
+    @property
+    def maps(self) -> Mapping[str, Tally]:
+        return self.state.get("maps", {})
+
+    @property
+    def root_with_kept_results(self) -> int | None:
+        """The number of the tree's root, if that is a retry and may have kept its children's results."""
+        return self.number if "retry_of" in self.state else self.state.get("kept_by")
+
+    @property
     def due_at(self) -> float | None:
         """When time alone next changes this job."""
         state = self.state
-        if self.ended and self.worker is None and "wake_at" not in state:
-            return NEVER if "open_children" in state else None  # retention spares any job that has a due time
-        times = [state.get("lease_until"), state.get("wake_at"), state.get("deadline"), self.cancel_by]
+        times: list[Any] = [*map(state.get, _TIMES), self.cancel_by]
+        if self.ended and "open_children" in state:
+            times.append(NEVER)  # retention spares any job that has a due time
         if "questions" in state:
             times += [question["expires_at"] for question in state["questions"].values() if "job" not in question]
         if "suspension" in state:
@@ -217,7 +393,7 @@ class JobRow:
     def to_snapshot(self) -> Snapshot:
         return Snapshot.model_validate(self.snapshot)
 
-    def record(self, event_type: str, *, subject: str | None = None, **fields: Any) -> None:
+    def record(self, event_type: str, *, subject: str | None = None, ends_attempt: bool = False, **fields: Any) -> None:
         """Add an event, with fields by their wire names. Raises `IllegalTransition` if the table forbids it.
 
         `subject` is stored beside the event, and is cheap to read however large that is.
@@ -237,7 +413,9 @@ class JobRow:
             **fields,
         }
         body = dumps(event)
-        self.new_events.append(NewEvent(event_type, self.sequence, body, subject))
+        self.new_events.append(
+            NewEvent(event_type, self.sequence, body, subject, self.attempt if ends_attempt else None)
+        )
         self._show(event_type, _clipped(fields) if len(body) > SNAPSHOT_TEXT else fields)
         self.snapshot.update(status=self.status, sequence=self.sequence, updatedAt=timestamp)
         self.snapshot.setdefault("createdAt", timestamp)
@@ -246,18 +424,16 @@ class JobRow:
         snapshot = self.snapshot
         if self.status in ENDS:
             self.ended_at = self.now
-            self.hide("etaSeconds", "questions", "cancelRequested", "message", "waitingFor", "wakesAt")
+            self.hide("etaSeconds", "questions", "cancelRequested", "message", *_OF_A_WAIT)
+            if unread := self.state.get("steering"):
+                snapshot["unreadSteering"] = [text for _, text in unread]
         match event_type:
             case "job.created":
                 snapshot.update(jobId=self.id, tool=self.tool, status=self.status, percentage=0, attempt=0)
                 if self.parent:
                     snapshot["parentId"] = self.parent
-                if self.state.get("files"):  # a retry has kept them
-                    self._show_files()
-            case "job.file":
-                self._show_files()
             case "job.progress":
-                self.hide("message", "etaSeconds")
+                self.hide("message", "etaSeconds", "done", "total")
                 snapshot.update(fields)
                 stages = self.state.get("stages", [])
                 if fields["stage"] not in stages:
@@ -268,17 +444,22 @@ class JobRow:
                 self.state["has_partials"] = self.state["has_text"] = True
             case "job.retrying":
                 self.hide("etaSeconds")
+                self.state["pause"] = fields["message"]
                 snapshot["message"] = f"{fields['message']} (runs again at {fields['retryAt']})"
             case "job.input_required":
                 self.hide("etaSeconds", "waitingFor", "wakesAt")
                 snapshot.update(fields)
             case "job.suspended":
-                self.hide("etaSeconds", "wakesAt")
+                self.hide("etaSeconds", *_OF_A_WAIT)
                 snapshot.update(waitingFor=fields["reason"], message=fields["message"])
+                if "total" in fields:
+                    snapshot.update(done=fields["done"], total=fields["total"])
                 if "until" in fields:
                     snapshot["wakesAt"] = fields["until"]
             case "job.resumed":
                 self.hide("questions")
+                if "suspension" in self.state:
+                    self.hide("message", *_OF_A_WAIT)
             case "job.cancel_requested":
                 snapshot["cancelRequested"] = True
             case "job.completed":
@@ -290,8 +471,23 @@ class JobRow:
             case "system.warning":
                 snapshot["warning"] = fields
 
-    def _show_files(self) -> None:
-        self.snapshot["files"] = [*map(as_shown, self.state["files"].values())]
+    def list_file(self, listed: ListedFile, replaced: StoredFile | None = None) -> None:
+        """Write a file with this row, count it, and show it in the snapshot if it is among the first."""
+        self.new_files += (listed,)
+        count, size = self.state.setdefault("file_totals", (0, 0))
+        if listed.role == "linked":
+            return
+        more = listed.file["size"] - (replaced["size"] if replaced else 0)
+        self.state["file_totals"] = count + (replaced is None), size + more
+        if listed.role == "input":
+            return
+        shown, files = as_shown(listed.file), self.snapshot.get("files", [])
+        if replaced:
+            self.snapshot["files"] = [shown if each["name"] == shown["name"] else each for each in files]
+        elif len(files) < FILES_SHOWN:
+            self.snapshot["files"] = [*files, shown]
+        else:
+            self.snapshot["moreFiles"] = self.snapshot.get("moreFiles", 0) + 1
 
     def hide(self, *names: str) -> None:
         for name in names:

@@ -14,6 +14,11 @@ def is_suspect(row: JobRow) -> bool:
     return _strikes(row) >= STRIKES
 
 
+def is_on_trial(row: JobRow) -> bool:
+    """Whether the attempt follows a loss, and has stored no step yet."""
+    return "trial" in row.state
+
+
 def note_claim(row: JobRow, policy: HandlerPolicy) -> None:
     if row.state.get("losses"):
         row.state["trial"] = Trial(since=row.now, lenient=policy.lenient, excused=False)
@@ -43,4 +48,4 @@ def note_loss(row: JobRow) -> int:
 
 
 def _strikes(row: JobRow) -> int:
-    return row.state.get("strikes", row.state.get("losses", 0))  # format 1 counted only losses
+    return row.state.get("strikes", 0)

@@ -2,6 +2,7 @@
 
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.waits import Tally
+from mcp_jobs.model.wire import Json
 
 
 def running(row: JobRow) -> dict[str, Tally]:
@@ -10,6 +11,10 @@ def running(row: JobRow) -> dict[str, Tally]:
 
 def keep(row: JobRow, wait: str, tally: Tally) -> None:
     row.state["maps"] = {**row.state.get("maps", {}), wait: tally}
+
+
+def drop(row: JobRow, wait: str) -> None:
+    row.state["maps"] = {other: tally for other, tally in row.maps.items() if other != wait}
 
 
 def count_active(row: JobRow, wait: str, more: int) -> None:
@@ -26,6 +31,8 @@ def percentage(tally: Tally) -> int:
     return int(start + (end - start) * tally["done"] / tally["total"])
 
 
-def in_words(row: JobRow) -> str | None:
+def as_shown(row: JobRow) -> Json:
+    """The count of all running maps, as the fields of an event. Empty if there is none."""
     maps = running(row).values()
-    return f"{sum(each['done'] for each in maps)} of {sum(each['total'] for each in maps)}" if maps else None
+    done, total = sum(each["done"] for each in maps), sum(each["total"] for each in maps)
+    return {"message": f"{done} of {total}", "done": done, "total": total} if maps else {}

@@ -90,14 +90,20 @@ def find(name: str, declared: Classes) -> Any:
 
 
 def _find_global(module: str, path: str) -> type | None:
-    found = _module_named(module)
-    for name in path.partition("[")[0].split("."):
-        found = _namespace_of(found).get(name)
+    found = loaded_as(module, path)
     if not (issubclass(type(found), type) and kind_of(found)):
         return None
     # A generic model, such as `Page[Order]`, is equal to a `Page` with the same fields.
     variants = type.__subclasses__(found) if "[" in path else ()
     return next((each for each in variants if each.__qualname__ == path), found)
+
+
+def loaded_as(module: str, path: str) -> Any:
+    """Whatever the two parts of a `global_name` lead to, or None."""
+    found = _module_named(module)
+    for name in path.partition("[")[0].split("."):
+        found = _namespace_of(found).get(name)
+    return found
 
 
 def _module_named(name: str) -> Any:

@@ -17,13 +17,12 @@ from mcp.types import (
 from mcp_jobs.core.api.file_api import FileApi
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.files import LARGEST_READ, FileSlot, slot_in
+from mcp_jobs.model.files import FILES_SHOWN, LARGEST_READ, FileSlot, slot_in
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.callers.owners import RequestContext
 
 Reply = TypeVar("Reply")
 
-FILES_IN_REPLY = 30  # about 7 kB
 FIRST_WITH_LINKS = "2025-06-18"
 
 
@@ -48,10 +47,12 @@ def _as_text(uri: str, data: bytes, mime_type: str) -> TextResourceContents | No
     return None
 
 
-def with_few_files(snapshot: Json, most: int = FILES_IN_REPLY) -> Json:
+def with_few_files(snapshot: Json, most: int = FILES_SHOWN) -> Json:
     """A snapshot that suits a model's context. The job's resource lists all of its files."""
     files = snapshot.get("files", ())
-    return snapshot | {"files": files[:most], "moreFiles": len(files) - most} if len(files) > most else snapshot
+    if len(files) <= most:
+        return snapshot
+    return snapshot | {"files": files[:most], "moreFiles": len(files) - most + snapshot.get("moreFiles", 0)}
 
 
 def link_blocks(snapshot: Json, content: Sequence[Json] = ()) -> list[Json]:

@@ -33,6 +33,8 @@ def snapshot_schema() -> Json:
         for name, field in schema["properties"].items()
     }
     fields |= {"files": {"type": "array", "items": OBJECT}, "note": STRING, "partials": OBJECT, "next": OBJECT}
+    for name in ("done", "total", "unreadSteering"):  # they are rare, and every listed field costs the model's context
+        del fields[name]
     return {"type": "object", "properties": fields, "required": schema["required"]}
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.api.retries import CALL_AGAIN, runs_only_once
+from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, LedgerError
 from mcp_jobs.model.waits import LONG_WAIT
 from mcp_jobs.server.view_context import ViewContext
@@ -22,11 +23,17 @@ FORM_FOLLOWS = "job_wait will put it to the user as a form."
 STEERED = "The message is sent."
 CANCELING = "The job is being canceled."
 TIED_TO_APP = "It runs only while the app is open."
-NO_WORKER = Obstacle("Nothing can run it: no worker that has this tool is running. Tell the user.")
-OTHER_FOLDER = (
-    "Nothing can run it: it was started in another working folder, {}, and goes on only when the server runs there. "
-    "To run it here, cancel it and call the tool again."
-)
+UNREAD = "It ended before it read this steering: {}."
+# By the operator's `holdup`: the cause, and what the model should do about it.
+NOTHING_CAN_RUN = {
+    "no_worker": ("no worker that has this tool is running", "Tell the user."),
+    "no_tool": ("no worker that has this tool is running", "Tell the user."),
+    "old_code": ("the server's code is older than the job, and lacks one of its arguments", "Tell the user."),
+    "other_folder": (
+        "it was started in another working folder{}, and goes on only when the server runs there",
+        "To run it here, cancel it and call the tool again.",
+    ),
+}
 
 
 async def about(views: ViewContext, job: JobView) -> list[str]:
@@ -41,8 +48,8 @@ async def about(views: ViewContext, job: JobView) -> list[str]:
 
 
 def of_end(views: ViewContext, job: JobView) -> list[str]:
-    """What is left of a job that has failed or was canceled."""
-    said = []
+    """What is left of a job that has ended."""
+    said = of_steering(job)
     if job.status in ("failed", "canceled") and job.has_partials:
         said.append(f'It has partial results: call job_result with {{"jobId":"{job.id}","partials":true}}.')
     if offers_retry(views, job):
@@ -50,10 +57,20 @@ def of_end(views: ViewContext, job: JobView) -> list[str]:
     return said
 
 
+def of_steering(job: JobView) -> list[str]:
+    unread = job.snapshot.get("unreadSteering")
+    return [UNREAD.format(", ".join(map(dumps, unread)))] if unread else []
+
+
 async def obstacles(views: ViewContext, job: JobView) -> list[str]:
     with suppress(LedgerError):  # the answer must still be given
-        if idle := await views.api.why_idle(job):
-            return [Obstacle(OTHER_FOLDER.format(idle.folder)) if idle.reason == "other_folder" else NO_WORKER]
+        if obstacle := await views.api.obstacle(job):
+            cause, cure = NOTHING_CAN_RUN[obstacle.reason]
+            cause = cause.format(obstacle.folder and f", {obstacle.folder}")
+            if obstacle.holder is None:
+                return [Obstacle(f"Nothing can run it: {cause}. {cure}")]
+            cure = f"To free the key, cancel {obstacle.holder}." if obstacle.holder else "Tell the user."
+            return [Obstacle(f"It waits for a key that another job holds. Nothing can run that job: {cause}. {cure}")]
     return []
 
 

@@ -33,7 +33,7 @@ const TYPES = {
   "job.retrying": { needs: ["code", "message", "retryAt"], proves: "running", after: ["running"] },
   "job.input_required": { proves: "waiting", after: ["running", "waiting"] },
   "job.suspended": { needs: ["reason", "message"], proves: "running", after: ["running"] },
-  "job.resumed": { proves: "running", after: ["waiting"] },
+  "job.resumed": { proves: "running", after: ["running", "waiting"] },
   "job.cancel_requested": {},
   "job.completed": { proves: "completed", after: ["running"] },
   "job.failed": { needs: ["code", "message"], proves: "failed" },

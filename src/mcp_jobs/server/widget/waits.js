@@ -2,7 +2,6 @@
 
 /** @typedef {import("./tracker.js").Json} Json */
 
-const COUNT = /^(\d+) of (\d+)$/;
 const HALF_A_YEAR_MS = 180 * 86_400_000;
 
 /**
@@ -10,12 +9,12 @@ const HALF_A_YEAR_MS = 180 * 86_400_000;
  * @param {Json} snapshot
  * @returns {{state?: string, message?: string, rests?: boolean, wake?: string}}
  */
-export function waitOf({ status, waitingFor, wakesAt, message }) {
+export function waitOf({ status, waitingFor, wakesAt, done, total }) {
   if (status === "pending" && wakesAt) return { state: "Scheduled", rests: true, wake: `starts ${moment(wakesAt)}` };
   if (waitingFor === "sleep") return { state: "Paused", message: "", rests: true, wake: `goes on ${moment(wakesAt)}` };
   if (waitingFor === "message") return { state: "Waiting", rests: true };
-  const [, done, all] = (waitingFor === "children" && message?.match(COUNT)) || [];
-  return all ? { message: `${Number(done).toLocaleString("en")} of ${Number(all).toLocaleString("en")} done` } : {};
+  if (waitingFor !== "children" || !total) return {};
+  return { message: `${done.toLocaleString("en")} of ${total.toLocaleString("en")} done` };
 }
 
 /** In the device's zone, with the day unless it is today. @param {string} timestamp */

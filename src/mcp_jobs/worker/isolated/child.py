@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.handler.runner import Runner
 from mcp_jobs.model import outcomes
-from mcp_jobs.model.steps import Step
+from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.wire import Json
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.isolated.process_tree import ProcessTree, stand_apart
@@ -39,8 +39,8 @@ class _Parent:
     def record(self, event_type: str, fields: Json) -> None:
         self.send("event", event_type, fields)
 
-    def store(self, step: Step) -> Future[None]:
-        return self._call("store", step)
+    def store(self, change: JournalChange) -> Future[None]:
+        return self._call("store", change)
 
     def request(self, request: object) -> Future[Any]:
         return self._call("request", request)

@@ -5,7 +5,7 @@ import itertools
 from typing import Any
 
 from mcp_jobs.handler.context import AskInPlace, GiveUp, ReadResource
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import suspensions
 from mcp_jobs.model.errors import JobCanceled, LedgerError
 from mcp_jobs.model.questions import Answer
 from mcp_jobs.worker.requests.services import AttemptServices
@@ -41,7 +41,7 @@ async def _answer(attempt: AttemptServices) -> Answer | None:
         return None
     if row is None or row.fence != attempt.claim.fence or row.cancel_by:
         raise JobCanceled
-    return row.state["answers"].get(lifecycle.key_in_place(row))
+    return suspensions.answer_in_place(row)
 
 
 async def give_up(request: GiveUp, attempt: AttemptServices) -> None:

@@ -23,4 +23,5 @@ class AttemptServices:
     unattended: asyncio.Event
     """Set once the app of a stdio server has left, so that nobody will answer a question."""
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    spawning: asyncio.Lock = field(default_factory=asyncio.Lock)
     given_up: set[int] = field(default_factory=set)

@@ -88,11 +88,11 @@ def traced_start(write: Callable[[Start], Awaitable[JobRow]], start: Start) -> A
 
     async def traced() -> JobRow:
         with _span(f"start {start.tool}", SpanKind.PRODUCER, {"mcp_jobs.tool": start.tool}) as span:
-            start.state["trace"] = _current_carrier()
+            start.trace_from(carrier := _current_carrier())
             row = await write(start)
-            joined = row.state.get("trace") != start.state["trace"]
+            joined = row.trace != carrier
             span.set_attributes({"mcp_jobs.job.id": row.id, "mcp_jobs.joined": joined})
-            if joined and (theirs := row.state.get("trace")):
+            if joined and (theirs := row.trace):
                 span.add_link(trace.get_current_span(_propagator.extract(theirs)).get_span_context())
             return row
 
@@ -112,7 +112,7 @@ class AttemptTrace:
             "mcp_jobs.job.id": claim.id,
             "mcp_jobs.attempt": claim.attempt,
         }
-        parent = _propagator.extract(claim.state.get("trace", {}))
+        parent = _propagator.extract(claim.trace)
         links = []
         if claim.parent:
             self._attributes["mcp_jobs.parent.id"] = claim.parent

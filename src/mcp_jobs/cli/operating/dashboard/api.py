@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field, FiniteFloat
 from mcp_jobs.cli.operating import screen, wording
 from mcp_jobs.ledger.operator import retry as operator_retry
 from mcp_jobs.ledger.operator import search
+from mcp_jobs.ledger.operator.diagnosis import summary, without_nones
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import name_and_issuer
 from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import deliveries, story
-from mcp_jobs.ledger.operator.summary import summary, without_nones
 from mcp_jobs.ledger.operator.tree import origin_of_failure
 from mcp_jobs.ledger.reads import LAST_NUMBER
 from mcp_jobs.model.errors import JobError, in_words

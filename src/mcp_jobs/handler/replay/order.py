@@ -1,0 +1,378 @@
+"""Hands the outcomes of steps and waits to the handler: one at a time, and in the journal's order.
+
+Between two outcomes the handler gets the time to act on the first. That is so in every attempt, so a race has one
+winner, and the same winner each time. What is new waits until the journal's entries have all been handed out.
+
+A handler whose code has changed may never come to an entry. Those behind it then wait `LONGEST_WAIT` at most.
+"""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from mcp_jobs.handler.replay.activity import Activity, Pace, Task
+from mcp_jobs.model.journal import Entry, Kind, Order
+
+LONGEST_WAIT = 5.0
+LONGEST_WAIT_AGAIN = 0.1  # once an attempt has waited in vain, its code is known to have changed
+POLL = 0.005
+FEWEST_TICKS, MOST_TICKS = 3, 200  # of the event loop, between two outcomes
+TICKS_UNWATCHED = 8  # the same where there are too many tasks to look at
+MOST_WATCHED = 64
+THREAD_PAUSE = 0.02  # for a thread to act on an outcome, unless it comes to its next step sooner
+
+Caller = Task | threading.Thread
+
+
+@dataclass(eq=False, slots=True)
+class Turn:
+    """One call of a step or a wait, outside any step."""
+
+    key: str
+    kind: Kind
+    started_at: float
+    task: Task
+    caller: Caller
+    seen: asyncio.Future[None]
+    """Done once the handler may have the outcome."""
+    follows: str | None = None
+    entry: Entry | None = None
+    is_stored: bool = False
+    error: BaseException | None = None
+    may_start: asyncio.Future[None] | None = None
+
+
+class Dispatcher:
+    """Of one attempt, on its event loop. `skip` is told of entries that lose their place for good."""
+
+    def __init__(self, expected: Iterable[Entry], skip: Callable[[list[Entry]], None]) -> None:
+        self.main: Caller | None = None
+        self.open: set[Turn] = set()
+        self.has_news = False
+        """Whether this attempt has been given an outcome that no earlier one had."""
+        self._expected = {entry.position: entry for entry in expected}
+        self._sequence = deque(self._expected)
+        self._has_past = bool(self._expected)
+        self._skip = skip
+        self._loop = asyncio.get_running_loop()
+        self._latest_call: dict[Caller, str] = {}
+        self._begun: set[str] = set()
+        self._begun_lately: deque[str] = deque(maxlen=2)
+        self._arrived: dict[int, Turn] = {}
+        self._ended: deque[Turn] = deque()
+        self._unstarted: list[Turn] = []
+        self._task: asyncio.Task[None] | None = None
+        self._stirred = asyncio.Event()
+        self._handed_to: Caller | None = None
+        self._patience = LONGEST_WAIT
+        self._is_closed = False
+        self.idle = asyncio.Event()
+        """Set while no outcome is held back, and the handler has acted on the last one."""
+        self.idle.set()
+
+    @property
+    def unreached(self) -> Iterable[Entry]:
+        return self._expected.values()
+
+    @property
+    def is_replaying(self) -> bool:
+        return bool(self._expected)
+
+    @property
+    def is_storing(self) -> bool:
+        return bool(self._ended)
+
+    def begin(self, turn: Turn) -> None:
+        caller = turn.caller
+        if caller not in self._latest_call:
+            self._admit(caller)
+        # A pool gives work to any of its threads, so only the handler's own thread has an order.
+        if caller is self.main or isinstance(caller, asyncio.Task):
+            turn.follows = self._latest_call.get(caller, "" if caller is self.main else None)
+        self._latest_call[caller] = turn.key
+        self._begun.add(turn.key)
+        self._begun_lately.append(turn.key)
+        self.open.add(turn)
+        if caller is self._handed_to:
+            self._handed_to = None
+        self._stirred.set()
+
+    def _admit(self, caller: Caller) -> None:
+        if isinstance(caller, asyncio.Task):
+            caller.add_done_callback(self._latest_call.pop)
+            return
+        for thread in [each for each in self._latest_call if isinstance(each, threading.Thread)]:
+            if not thread.is_alive():
+                del self._latest_call[thread]
+
+    def replay(self, turn: Turn) -> None:
+        """The turn has an entry from an earlier attempt."""
+        entry = turn.entry
+        assert entry
+        if entry.ending != "canceled" and entry.position not in self._expected:
+            turn.seen.set_result(None)
+            return
+        self._arrived[entry.position] = turn
+        if self._is_alone(turn) and self._head() is entry and entry.ending != "canceled" and self._has_begun(entry):
+            self._hand_out(turn)
+        else:
+            self._dispatch()
+
+    def hold_start(self, turn: Turn) -> asyncio.Future[None] | None:
+        """A new call waits for the replay, which may have the handler cancel it."""
+        is_caught_up = self._head() is None and (self.has_news or not (self._task and self._has_past))
+        if is_caught_up or not isinstance(turn.caller, asyncio.Task):
+            return None
+        turn.may_start = self._loop.create_future()
+        self._unstarted.append(turn)
+        self._dispatch()
+        return turn.may_start
+
+    def place_of(self, turn: Turn) -> Order | None:
+        """For a new entry: what a later attempt must wait for. None for a call that new code has put among old ones."""
+        if (head := self._head()) and self._stands_in_way(turn, head):
+            if head.order and head.order.get("follows") == turn.follows and turn.follows is not None:
+                self._latest_call[turn.caller] = turn.follows
+            return None
+        order = Order() if turn.follows is None else Order(follows=turn.follows)
+        if after := [key for key in self._begun_lately if key != turn.key]:
+            order["after"] = after[-1]
+        self._begun_lately.clear()
+        if not (self._ended or self._is_alone(turn)) and self.pace() is Pace.AT_REST:
+            order["at_rest"] = True
+        return order
+
+    def first_unseen(self) -> int | None:
+        """The position of the first entry that exists, and that the handler has not been given."""
+        entries = [self._head(), *(turn.entry for turn in self._ended)]
+        return next((entry.position for entry in entries if entry), None)
+
+    def end(self, turn: Turn) -> None:
+        """The turn has a new entry, which `stored` must be told of once it is safe."""
+        if turn.entry and turn.entry.order is not None:
+            self._ended.append(turn)
+
+    def stored(self, turn: Turn) -> None:
+        turn.is_stored = True
+        if turn not in self.open:
+            return
+        is_next = self._ended and self._ended[0] is turn and self._head() is None
+        if self._is_closed or (turn.entry and turn.entry.order is None) or (is_next and self._is_alone(turn)):
+            self._hand_out(turn)
+        else:
+            self._dispatch()
+
+    def leave(self, turn: Turn) -> None:
+        """The call is over, with or without its outcome."""
+        self.open.discard(turn)
+        self._forget(turn)
+        if turn.may_start and turn in self._unstarted:
+            self._unstarted.remove(turn)
+        self._stirred.set()
+
+    def close(self) -> None:
+        """The attempt is ending, so no outcome is held back any longer."""
+        if self._task:
+            self._task.cancel()
+        self._is_closed = True
+        self._skip = lambda _: None  # which also ends a cycle of references
+        for turn in self._arrived.values():
+            if not turn.seen.done():
+                turn.seen.cancel()
+        for turn in self._unstarted:
+            if turn.may_start:
+                turn.may_start.cancel()
+        for turn in [each for each in self._ended if each.is_stored]:
+            self._hand_out(turn)
+
+    async def until_idle(self) -> None:
+        if self._ended:
+            self._dispatch()
+        await self.idle.wait()
+
+    def _forget(self, turn: Turn) -> None:
+        if turn.entry and self._arrived.get(turn.entry.position) is turn:
+            del self._arrived[turn.entry.position]
+            self._expected.pop(turn.entry.position, None)
+        elif turn in self._ended:
+            self._ended.remove(turn)
+
+    def _head(self) -> Entry | None:
+        while self._sequence and self._sequence[0] not in self._expected:
+            self._sequence.popleft()
+        return self._expected[self._sequence[0]] if self._sequence else None
+
+    def _is_alone(self, turn: Turn) -> bool:
+        """Whether the handler itself is the only caller, so that there is no race to decide."""
+        return turn.caller is self.main and len(self._latest_call) == 1 and not self._task
+
+    def _has_begun(self, entry: Entry) -> bool:
+        return not entry.order or "after" not in entry.order or entry.order["after"] in self._begun
+
+    @staticmethod
+    def _stands_in_way(turn: Turn, head: Entry) -> bool:
+        """Whether the task that came to `head` last time is the one that waits for this turn."""
+        follows = head.order.get("follows") if head.order else None
+        return follows is not None and follows in (turn.follows, turn.key)
+
+    def _hand_out(self, turn: Turn) -> None:
+        self.has_news |= not (turn.entry and turn.entry.position in self._arrived)
+        self._forget(turn)
+        self._handed_to = turn.caller
+        if not turn.seen.done():
+            turn.seen.set_result(None)
+
+    def _dispatch(self) -> None:
+        self._stirred.set()
+        self.idle.clear()
+        if not self._task:
+            self._task = self._loop.create_task(self._keep_dispatching())
+
+    async def _keep_dispatching(self) -> None:
+        try:
+            await self._let_handler_act()
+            while self._arrived or self._ended or self._unstarted:
+                await (self._replay_next(head) if (head := self._head()) else self._hand_out_news())
+                await self._let_handler_act()
+        finally:
+            self._task = None
+            self.idle.set()
+
+    async def _hand_out_news(self) -> None:
+        if self._unstarted:
+            self._start_all()
+        elif self._ended and self._ended[0].is_stored:
+            self._hand_out(self._ended[0])
+        elif self._ended:
+            await self._stirred_within(LONGEST_WAIT)
+        else:
+            await self._await_cancels()
+
+    async def _replay_next(self, head: Entry) -> None:
+        give_up_at = self._loop.time() + self._patience
+        while self._head() is head and (self._arrived or self._ended or self._unstarted):
+            if self._advance(head):
+                return
+            if self._loop.time() >= give_up_at:
+                self._patience = LONGEST_WAIT_AGAIN
+                self._give_up_on(head)
+                return
+            await self._stirred_within(POLL)
+            await self._let_handler_act()
+
+    def _advance(self, head: Entry) -> bool:
+        """Do what brings the replay past `head`, if anything can yet."""
+        turn = self._arrived.get(head.position)
+        if head.ending == "canceled":
+            if turn is None:  # the handler canceled its task before the call, or has not come to it yet
+                del self._expected[head.position]
+            return turn is None or self._expire_timer_over(turn)
+        if turn and self._has_begun(head) and not (head.order and "at_rest" in head.order and self._is_busy()):
+            self._hand_out(turn)
+            return True
+        if turn is None and any(self._stands_in_way(each, head) for each in self._arrived.values()):
+            self._skip_entries([head])
+            return True
+        if in_way := [each for each in self._unstarted if self._stands_in_way(each, head)]:
+            self._start(in_way)
+            return True
+        if self._is_busy():
+            return False
+        if timers := [timer for timer in self._activity(with_timers=True).timers if not timer.cancels]:
+            min(timers, key=lambda timer: timer.when).expire()  # only that `asyncio.wait` can lead the handler on
+            return True
+        self._start_all()
+        return False
+
+    def _expire_timer_over(self, canceled: Turn) -> bool:
+        """If only a timeout can cancel the call now, it need not take its time again."""
+        activity = self._activity(with_timers=True)
+        timers = [timer for timer in activity.timers if canceled.task in timer.over]
+        if timers and activity.pace is Pace.AT_REST:
+            min(timers, key=lambda timer: timer.when).expire()
+            return True
+        return False
+
+    def _give_up_on(self, head: Entry) -> None:
+        if head.ending == "canceled":
+            del self._expected[head.position]
+        elif turn := self._arrived.get(head.position):
+            self._hand_out(turn)
+        elif self._unstarted:
+            self._start_all()
+        else:
+            unreached = takewhile(lambda entry: entry.position not in self._arrived, self._expected.values())
+            self._skip_entries([entry for entry in unreached if entry.ending != "canceled"])
+
+    async def _await_cancels(self) -> None:
+        """Only calls that an earlier attempt canceled are left. New code may not cancel them, and then they run."""
+        if any(map(self._expire_timer_over, [*self._arrived.values()])):
+            return
+        self.idle.set()
+        was_stirred = await self._stirred_within(LONGEST_WAIT)
+        self.idle.clear()
+        if not was_stirred and len(self.open) == len(self._arrived) and not self._is_busy():
+            for turn in [*self._arrived.values()]:
+                assert turn.entry
+                self._skip([turn.entry])
+                self._hand_out(turn)
+
+    def _skip_entries(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            del self._expected[entry.position]
+        self._skip(entries)
+
+    def _start_all(self) -> None:
+        self._start(self._unstarted)
+
+    def _start(self, turns: list[Turn]) -> None:
+        for turn in turns:
+            if turn.may_start and not turn.may_start.done():
+                turn.may_start.set_result(None)
+        self._unstarted = [turn for turn in self._unstarted if turn.may_start and not turn.may_start.done()]
+
+    async def _let_handler_act(self) -> None:
+        if isinstance(self._handed_to, threading.Thread):
+            until = self._loop.time() + THREAD_PAUSE
+            while self._handed_to and (left := until - self._loop.time()) > 0:
+                await self._stirred_within(left)
+        self._handed_to = None
+        await settle(self.pace)
+
+    async def _stirred_within(self, seconds: float) -> bool:
+        self._stirred.clear()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._stirred.wait()
+        return self._stirred.is_set()
+
+    def _is_busy(self) -> bool:
+        return self.pace() is not Pace.AT_REST
+
+    def pace(self) -> Pace | None:
+        """None if that cannot be told cheaply, or at all."""
+        is_known = isinstance(self.main, asyncio.Task) and len(self._latest_call) <= MOST_WATCHED
+        return self._activity().pace if is_known else None
+
+    def _activity(self, *, with_timers: bool = False) -> Activity:
+        callers: list[Any] = [self.main, *self._latest_call]
+        roots = [caller for caller in callers if isinstance(caller, asyncio.Task)]
+        return Activity(roots, {turn.task for turn in self.open}, with_timers=with_timers)
+
+
+async def settle(pace: Callable[[], Pace | None]) -> None:
+    """Return once the handler has done all that it can do at once."""
+    was_ready = True
+    for tick in range(1, MOST_TICKS):
+        await asyncio.sleep(0)
+        if tick >= FEWEST_TICKS:
+            if (now := pace()) is None and tick < TICKS_UNWATCHED:
+                continue
+            if now is not Pace.READY and not was_ready:  # twice, as a task that ends takes a tick to wake another
+                return
+            was_ready = now is Pace.READY

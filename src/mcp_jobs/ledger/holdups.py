@@ -1,0 +1,99 @@
+"""Why a job is not moving. The model and the operator are both told what this finds."""
+
+from typing import Literal, NamedTuple
+
+from mcp_jobs.ledger.database import Database
+from mcp_jobs.ledger.life_locks import LifeLocks
+from mcp_jobs.ledger.queue import processes
+from mcp_jobs.ledger.queue.eligibility import Eligibility
+from mcp_jobs.ledger.queue.processes import Report
+from mcp_jobs.ledger.record import lines
+from mcp_jobs.ledger.record.lanes import Lane
+from mcp_jobs.ledger.record.row import JobRow
+
+Reason = Literal[
+    "worker_gone",
+    "no_process",
+    "no_worker",
+    "no_tool",
+    "other_folder",
+    "old_code",
+    "overruns",
+    "slots_full",
+    "engine",
+    "limit",
+]
+
+NOTHING_CAN_RUN: tuple[Reason, ...] = ("old_code", "other_folder", "no_tool", "no_worker")
+"""With these reasons, waiting does not help. They are in order, from the process that comes closest to running it."""
+
+SHORTEST_HOLDUP = 3.0  # seconds in the queue that need no reason, as a process's report may be a second old
+
+
+class Holdup(NamedTuple):
+    reason: Reason
+    job: JobRow
+    """The job with which the reason lies: the one that was asked about, or the holder of its exclusive key."""
+
+
+class Holdups:
+    """For one server at one moment. `own` is the asking process's report, which is fresher than the stored one."""
+
+    def __init__(self, database: Database, server: str, now: float, own: Report | None = None) -> None:
+        self._database, self._server, self._now, self._own = database, server, now, own
+        self._reports: list[Report] | None = None
+
+    async def of(self, row: JobRow) -> Holdup | None:
+        if row.ended:
+            return None
+        if reason := await self._reason(row):
+            return Holdup(reason, row)
+        if row.awaits and (holder := await lines.holder_of(self._database.fetch, row.awaits)):
+            reason = await self._reason(holder)
+            return Holdup(reason, holder) if reason else None
+        return None
+
+    async def _reason(self, row: JobRow) -> Reason | None:
+        if row.worker:
+            return "worker_gone" if worker_has_left(self._database, row, self._now) else None
+        if not (reports := await self._live_reports()):
+            return "no_process"
+        if row.queued_at is None:
+            return None
+        reason = await self._reason_in_queue(row, reports)
+        return None if reason in ("engine", "limit") and self._now - row.queued_at < SHORTEST_HOLDUP else reason
+
+    async def _reason_in_queue(self, row: JobRow, reports: list[Report]) -> Reason | None:
+        rules, lane = Eligibility(self._database.fetch, self._server, self._now, reports), Lane.of(row)
+        answers = [(report, await rules.why_not(lane, report)) for report in reports if report.takes_jobs]
+        if not (able := [report for report, reason in answers if reason is None]):
+            return next((each for each in NOTHING_CAN_RUN if any(each == reason for _, reason in answers)), "no_worker")
+        if any(report.has_engine for report in able):
+            return "engine"
+        if not any(report.slots for report in able):
+            return None  # a background process is being started
+        if any(report.slots_in_use < report.slots for report in able):
+            return "limit"
+        return "overruns" if any(report.slots_overrun for report in able) else "slots_full"
+
+    async def _live_reports(self) -> list[Report]:
+        if self._reports is None:
+            alive = await not_dead(self._database, self._server)
+            self._reports = [process.report for process in alive if process.expires_at >= self._now]
+            self._reports += [self._own] if self._own else []
+        return self._reports
+
+
+async def not_dead(database: Database, server: str) -> list[processes.Process]:
+    """The processes that have reported themselves, without those that are known to have died."""
+    return [each for each in await processes.of_server(database.fetch, server) if not _has_died(database, each.name)]
+
+
+def worker_has_left(database: Database, held: JobRow, now: float) -> bool:
+    """Whether the job's worker has died or fallen silent."""
+    return held.state["lease_until"] < now or _has_died(database, str(held.worker))
+
+
+def _has_died(database: Database, name: str) -> bool:
+    locks = LifeLocks.of(database)
+    return locks is not None and locks.has_died(name)
