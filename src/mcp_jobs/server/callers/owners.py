@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Any, cast
 
 from mcp.server import ServerRequestContext
@@ -19,6 +20,18 @@ logger = logging.getLogger("mcp_jobs")
 
 RequestContext = ServerRequestContext[Any, Any]
 OwnerRule = str | Callable[[RequestContext], str | None] | None
+
+LOCAL = "local"
+"""The owner of calls over stdio, and of the app's own and scheduled jobs."""
+
+
+def is_proxied(ctx: RequestContext) -> bool:
+    """Whether a client in this process calls for a remote one, whose request FastMCP keeps in a context variable."""
+    return ctx.request is None and any(isinstance(value, HTTPConnection) for value in copy_context().values())
+
+
+def is_remote(ctx: RequestContext) -> bool:
+    return ctx.request is not None or is_proxied(ctx)
 
 
 def token_of(request: HTTPConnection) -> AccessToken | None:
@@ -54,9 +67,11 @@ class Owners:
         if isinstance(self._rule, str):
             return Caller(self._rule)
         if ctx is None:
-            return Caller("local")
+            return Caller(LOCAL)
         token = token_of(ctx.request) if isinstance(ctx.request, HTTPConnection) else get_access_token()
         name = self._by_token(ctx, token) if self._rule is None else _by_function(self._rule, ctx)
+        if name and name.lstrip("#") == LOCAL and (token or is_remote(ctx)):
+            name = f"#{name}"  # a subject "#local" gets one more too, so that no two names become one
         return Caller(None, token.client_id) if name is None and token else Caller(name)
 
     def _check_token(self, request: HTTPConnection) -> None:
@@ -67,7 +82,7 @@ class Owners:
 
     def _by_token(self, ctx: RequestContext, token: AccessToken | None) -> str | None:
         if token is None:
-            return "local" if ctx.request is None else None
+            return None if is_remote(ctx) else LOCAL
         if token.subject:
             issuer = (token.claims or {}).get("iss")
             return f"{issuer}#{token.subject}" if issuer else token.subject

@@ -4,6 +4,7 @@ Arguments are stored as they were sent, and validated afresh on each run: dumpin
 would mask secrets and run validators on their own output.
 """
 
+import difflib
 import functools
 import inspect
 import logging
@@ -113,15 +114,25 @@ class ToolSignature:
         return self.metadata.pre_parse_json(self._settable(arguments))
 
     def prepare(self, arguments: Json) -> Arguments:
-        given = {name: value for name, value in arguments.items() if name in self._by_key}
+        self._refuse_unknown(arguments)
         try:
-            return self._prepare(given)
+            return self._prepare(arguments)
         except JobError as error:
             # Some hosts send a list or an object as JSON in a string.
-            parsed = self.metadata.pre_parse_json(self._settable(given))
-            if error.code != "invalid_arguments" or all(value is given[name] for name, value in parsed.items()):
+            parsed = self.metadata.pre_parse_json(self._settable(arguments))
+            if error.code != "invalid_arguments" or all(value is arguments[name] for name, value in parsed.items()):
                 raise
-        return self._prepare(given | parsed)
+        return self._prepare(arguments | parsed)
+
+    def _refuse_unknown(self, given: Json) -> None:
+        """If a misspelt `dry_run` were dropped, the handler would run with its default."""
+        if unknown := [str(name)[:80] for name in given if name not in self._by_key]:
+            known = list(self._by_key)
+            hint = f"Its parameters are {', '.join(known)}." if known else "It takes no arguments."
+            if nearest := difflib.get_close_matches(unknown[0], known, n=1):
+                hint = f"Did you mean {nearest[0]!r}?"
+            names = ", ".join(map(repr, unknown[:10]))
+            raise JobError("invalid_arguments", f"{self.name} has no parameter {names}.", hint)
 
     def _settable(self, arguments: Json) -> Json:
         return {name: value for name, value in arguments.items() if name in self._by_key and name not in self.resolved}
