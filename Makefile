@@ -42,6 +42,11 @@ chaos: $(VENV)/.dev
 replay: $(VENV)/.dev
 	$(BIN)/python -m tests.laws.replay $(REPLAY_ARGS)
 
+# For example: make transparency TRANSPARENCY_ARGS="--scripts 200 --seed 7000"
+.PHONY: transparency
+transparency: $(VENV)/.dev
+	$(BIN)/python -m tests.laws.transparency $(TRANSPARENCY_ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -95,6 +100,7 @@ HOSTS_FOLDER ?= .tools/hosts
 .PHONY: hosts
 hosts: $(VENV)/.dev | $(NODE_22)
 	$(BIN)/python -m tests.hosts --node $(NODE_22) --folder $(HOSTS_FOLDER) $(HOSTS_ARGS)
+	$(if $(HOSTS_ARGS),,$(BIN)/python -m tests.hosts.public_servers --node $(NODE_22) --folder $(HOSTS_FOLDER))
 
 # Needs Wine 8 or later, ld and micromamba. For example: make windows WINDOWS_ARGS="tests/worker -x"
 WINDOWS_FOLDER ?= .tools/windows

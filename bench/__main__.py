@@ -106,7 +106,7 @@ async def run(group, rounds):
             case "trees":
                 return await alternate(loops.trees, loops.TREES, rounds)
             case "wrap":
-                return await alternate(wrap.measure, wrap.ERAS, rounds)
+                return await alternate(wrap.measure, [*wrap.SOURCES], rounds)
             case "gifts":
                 return await alternate(gifts.measure, gifts.SIZES, rounds)
             case "scale":

@@ -73,7 +73,8 @@ def judge(scenario, lines, output):
         fault = f"the host exited with {code}"
     else:
         fault = scenario.fault(said) or (None if DONE in output else "the host did not pass on the model's answer")
-    return Outcome(fault, sum(isinstance(move, list) and move[0] != "ToolSearch" for move in moves))
+    calls = sum(isinstance(move, list) and move[0] != "ToolSearch" for move in moves)
+    return Outcome(fault or (f"it took {calls} calls" if calls > (scenario.most_calls or calls) else None), calls)
 
 
 def run_all(options):

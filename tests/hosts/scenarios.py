@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tests.hosts import own_settings
@@ -15,6 +15,7 @@ from tests.hosts.recipes import HOSTS
 APP = str(Path(__file__).with_name("app.py"))
 PLAIN_APP = str(Path(__file__).with_name("plain_app.py"))
 PYTHON = ["env", f"PYTHONPATH={Path(__file__).parents[2] / 'src'}", sys.executable]  # on this checkout's source
+WRAP = ["-m", "mcp_jobs.cli", "wrap", sys.executable]
 
 
 def own_server(host):
@@ -36,6 +37,7 @@ class Scenario:
     """Whether it mostly waits, so that other runs may go on meanwhile."""
     hosts: tuple[str, ...] = ()
     """The hosts in which it is run. By default, all."""
+    most_calls: int | None = None
     patience: float = 120
     """Seconds for the whole conversation."""
     around: Callable = lambda host_name, command, *_, **__: nullcontext(command)
@@ -68,10 +70,14 @@ def times_out(said):
     return None if HOST_ERROR.search(said) and "baked" not in said else "the call did not time out"
 
 
-def ninety_seconds(title, fault, *before):
-    """In a host that gives up on a call after 60 s."""
+def hears_of_a_job(said):
+    return lacks("A loaf, baked for 90 s.")(said) or ("the model was told of a job" if "job" in said.lower() else None)
+
+
+def ninety_seconds(title, fault, *before, hosts=("agents-js",)):
+    """By default in a host that gives up on a call after 60 s."""
     command = [*PYTHON, *before, PLAIN_APP]
-    options = {"server": lambda host: command, "idles": True, "hosts": ("agents-js",), "patience": 240}
+    options = {"server": lambda host: command, "idles": True, "hosts": hosts, "patience": 240}
     return Scenario(title, "bake", fault, {"seconds": 90}, **options)
 
 
@@ -94,5 +100,8 @@ SCENARIOS = {
         around=own_settings.installed,
     ),
     "bare": ninety_seconds("90 s, bare, times out", times_out),
-    "wrapped": ninety_seconds("90 s, wrapped", lacks("baked for 90 s"), "-m", "mcp_jobs.cli", "wrap", sys.executable),
+    "wrapped": ninety_seconds("90 s, wrapped", lacks("baked for 90 s"), *WRAP),
+    "held": replace(
+        ninety_seconds("90 s, held", hears_of_a_job, *WRAP, hosts=("codex", "claude-code", "gemini-cli")), most_calls=1
+    ),
 }

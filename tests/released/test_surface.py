@@ -12,6 +12,7 @@ from tests.released.surface import surface
 # Each of these has its upgrade step in the changelog.
 ANNOUNCED = {
     "python mcp_jobs.JobServer: max_wait has another default",
+    "command mcp-jobs wrap: takes.--wait has another default",
 }
 
 

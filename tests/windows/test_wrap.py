@@ -29,3 +29,20 @@ async def test_a_wrapped_job_outlives_its_host_and_leaves_no_server(tmp_path, ga
     await second.leave()
     servers = [int(line.split()[1]) for line in lines(tmp_path / "notes") if line.startswith("start")]
     await until(lambda: not any(map(is_running, servers)))
+
+
+async def test_a_relaunch_takes_over_the_server_of_a_job(tmp_path, gate):
+    puppet = [sys.executable, ROOT / "tests" / "wrap" / "puppet.py", "legacy", tmp_path / "notes"]
+    command = [sys.executable, "-m", "mcp_jobs.cli", "wrap", "--wait", "20", *puppet]
+    env = environment(tmp_path / "ledger.db", {})
+    first = Host(await Launch.of(command, env, ROOT), "legacy")
+    await first.greet()
+    job_id, server = await first.start("act", ["gate", gate]), text_of(await first.call("act", script=[["pid"]]))
+    await first.leave()
+    second = Host(await Launch.of(command, env, ROOT), "legacy")
+    await second.greet()
+    assert text_of(await second.call("act", script=[["pid"]])) == server
+    gate.touch()
+    assert (await second.end_of(job_id))["status"] == "completed"
+    await second.leave()
+    await until(lambda: not is_running(server[0]))

@@ -34,19 +34,23 @@ async def hosts(tmp_path):
     """`await hosts(era, command, *flags)` is a host that has greeted the wrapped command. With `bare`, not wrapped."""
     started = []
 
-    async def start(era, command, *flags, bare=False, greets=True, capabilities=CAPABILITIES, ledger=None):
-        env = environment(ledger or tmp_path / "ledger.db", {}) | {"TEST_WORD": "passed on"}
+    async def start(
+        era, command, *flags, bare=False, greets=True, capabilities=CAPABILITIES, ledger=None, name=None, **variables
+    ):
+        """A host with a `name` runs `wrap` with no `--wait`."""
+        env = environment(ledger or tmp_path / "ledger.db", {}) | {"TEST_WORD": "passed on", **variables}
+        env["XDG_DATA_HOME"] = str(tmp_path / "data")
         if bare:
             launch = await Launch.of(command, env, ROOT)
         else:
             flags = [
                 *flags,
                 *([] if "--detach" in flags else ["--no-detach"]),
-                *([] if "--wait" in flags else ["--wait", 60]),
+                *([] if "--wait" in flags or name else ["--wait", 60]),
             ]
             arguments = ["wrap", "--name", "test", *flags, "--", *command]
             launch = await Launch.forked(env, tmp_path / "log", module="tests.wrap.launcher", arguments=arguments)
-        started.append(host := Host(launch, era, capabilities))
+        started.append(host := Host(launch, era, capabilities, name or "stand-in"))
         if greets:
             host.greeting = await host.greet()
         return host

@@ -9,14 +9,15 @@ from tests.support.waiting import until
 
 PREFIX = "io.modelcontextprotocol/"
 CAPABILITIES = {"elicitation": {"form": {}}, "sampling": {}, "roots": {"listChanged": True}}
-INFO = {"name": "stand-in", "version": "1"}
+UNFINISHED = ("pending", "running", "waiting")
 SAMPLE = {"role": "assistant", "model": "mock", "content": {"type": "text", "text": "A haiku."}}
 
 
 class Host:
-    def __init__(self, launch, era, capabilities=CAPABILITIES):
+    def __init__(self, launch, era, capabilities=CAPABILITIES, name="stand-in"):
+        self._info = {"name": name, "version": "1"}
         self.launch, self.is_modern, self._capabilities = launch, era == "modern", capabilities
-        self.heard, self.asked = [], []
+        self.heard, self.asked, self._unanswered = [], [], []
         self.replies = {
             "elicitation/create": {"action": "accept", "content": {"name": "Ada", "title": "Emma"}},
             "sampling/createMessage": SAMPLE,
@@ -25,18 +26,22 @@ class Host:
         self._numbers, self._answers = itertools.count(10), {}
         self.reading = asyncio.create_task(self._read())
 
-    async def greet(self):
+    async def greet(self, *, falls_back=True):
+        """As real hosts do, a modern one falls back to a handshake if the server does not know its probe."""
         if self.is_modern:
-            return await self.request("server/discover")
+            result = await self.request("server/discover")
+            if "error" not in result or not falls_back:
+                return result
+            self.is_modern = False
         result = await self.request(
-            "initialize", protocolVersion="2025-11-25", capabilities=self._capabilities, clientInfo=INFO
+            "initialize", protocolVersion="2025-11-25", capabilities=self._capabilities, clientInfo=self._info
         )
         self.send(method="notifications/initialized")
         return result
 
-    async def request(self, method, _meta=None, **params):
+    async def request(self, method, _meta=None, *, follows_rounds=True, **params):
         """The result, or {"error": ...}. A cancel is passed on."""
-        envelope = {"protocolVersion": "2026-07-28", "clientCapabilities": self._capabilities, "clientInfo": INFO}
+        envelope = {"protocolVersion": "2026-07-28", "clientCapabilities": self._capabilities, "clientInfo": self._info}
         meta = ({PREFIX + name: value for name, value in envelope.items()} if self.is_modern else {}) | (_meta or {})
         number = next(self._numbers)
         self._answers[number] = asyncio.get_running_loop().create_future()
@@ -46,7 +51,8 @@ class Host:
         except asyncio.CancelledError:
             self.send(method="notifications/cancelled", params={"requestId": number})
             raise
-        if (result := answer.get("result", {"error": answer.get("error")})).get("resultType") != "input_required":
+        result = answer.get("result", {"error": answer.get("error")})
+        if not (self.is_modern and follows_rounds) or result.get("resultType") != "input_required":
             return result
         replies = {key: self._reply_to(asked) for key, asked in result["inputRequests"].items()}
         again = {"inputResponses": replies} | {key: result[key] for key in result.keys() & {"requestState"}}
@@ -57,15 +63,16 @@ class Host:
 
     async def start(self, tool, *script):
         """The id of the job that a call of the puppet's becomes."""
-        return (await self.call(tool, {"mcp-jobs/wait": 0.05}, script=script))["structuredContent"]["jobId"]
+        meta = {"mcp-jobs/wait": 0.05, "progressToken": "p"}
+        return (await self.call(tool, meta, script=script))["structuredContent"]["jobId"]
 
     async def end_of(self, job_id):
-        while (job := (await self.call("job_wait", jobId=job_id))["structuredContent"])["status"] in (
-            "pending",
-            "running",
-        ):
-            pass
-        return job
+        return (await self.last_wait(job_id))["structuredContent"]
+
+    async def last_wait(self, job_id):
+        while (reply := await self.call("job_wait", jobId=job_id))["structuredContent"]["status"] in UNFINISHED:
+            await asyncio.sleep(0.01)
+        return reply
 
     async def events(self, job_id):
         return (await self.call("job_events", jobId=job_id))["structuredContent"]["events"]
@@ -87,6 +94,12 @@ class Host:
         await self.hears("notifications/subscriptions/acknowledged")
         return self._listening.cancel
 
+    def answer_the_rest(self):
+        """Those requests whose reply was None when they came."""
+        while self._unanswered:
+            message = self._unanswered.pop()
+            self.send(id=message["id"], result=self.replies[message["method"]])
+
     def hears(self, method):
         return until(lambda: self.params_of(method))
 
@@ -102,19 +115,23 @@ class Host:
         await self.launch.ended()
 
     def _reply_to(self, request):
-        self.asked.append((request["method"], {k: v for k, v in request.get("params", {}).items() if k != "_meta"}))
+        params = request.get("params", {})
+        params = {name: value for name, value in params.items() if name != "_meta"} if isinstance(params, dict) else {}
+        self.asked.append((request["method"], params))
         return self.replies[request["method"]]
 
     async def _read(self):
         with suppress(ConnectionResetError):
             while line := await self.launch.reader.readline():
                 if "method" not in (message := json.loads(line)):
-                    if not (waiting := self._answers.pop(message["id"])).done():
+                    if (waiting := self._answers.pop(message["id"], None)) and not waiting.done():
                         waiting.set_result(message)
                 elif "id" not in message:
                     self.heard.append(message)
                 elif (reply := self._reply_to(message)) is not None:
                     self.send(id=message["id"], result=reply)
+                else:
+                    self._unanswered.append(message)
         for waiting in self._answers.values():
             if not waiting.done():
                 waiting.set_result({"error": "the server has closed its output"})

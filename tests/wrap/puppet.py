@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import queue
+import subprocess
 import sys
 import threading
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 ERA, NOTES = sys.argv[1:3]
 PREFIX = "io.modelcontextprotocol/"
 CAPABILITIES = {"tools": {"listChanged": True}, "resources": {"subscribe": True}, "logging": {}}
+CAPABILITIES |= json.loads(os.environ.get("PUPPET_OFFERS", "{}"))
 INFO = {"name": "puppet", "version": "1"}
 TREE = {"type": "object", "properties": {"n": {"type": "integer"}, "m": {"$ref": "#/properties/n"}}, "required": ["n"]}
 TOOLS = [
@@ -71,18 +73,25 @@ def act(number, params):
                     return {"resultType": "input_required", "inputRequests": asking, "requestState": "kept"}
                 answers += [params["inputResponses"]["q"]] if params["requestState"] == "kept" else []
             case "ask":
-                replies[asked := next(numbers)] = queue.SimpleQueue()
+                replies[str(asked := next(numbers))] = queue.SimpleQueue()
                 send(id=asked, method=given[0], params=given[1])
-                answers.append(replies[asked].get())
+                answers.append(replies[str(asked)].get())
             case "stderr":
                 print(given[0], file=sys.stderr, flush=True)
             case "print":
-                write(bytes.fromhex(given[0]).replace(b"$ID", b"%d" % number))
+                write(bytes.fromhex(given[0]).replace(b"$ID", json.dumps(number).encode()))
             case "list":
                 TOOLS[2:] = json.loads(given[0])
             case "die once" if not Path(given[0]).exists():
                 Path(given[0]).touch()
                 os._exit(3)
+            case "leave a child":
+                waits = f"import os, time\nwhile not os.path.exists({given[0]!r}): time.sleep(0.05)"
+                subprocess.Popen([sys.executable, "-Sc", f"import signal; signal.alarm(60)\n{waits}"])
+            case "pid":
+                answers.append(os.getpid())
+            case "params":
+                answers.append({name: value for name, value in params.items() if name != "arguments"})
             case "environment":
                 answers.append(os.environ.get(given[0]))
             case "fill":
@@ -97,6 +106,7 @@ def act(number, params):
 def answer(number, method, params):
     match method:
         case "initialize" if ERA != "modern":
+            note("handshake")
             return {"protocolVersion": params["protocolVersion"], "capabilities": CAPABILITIES, "serverInfo": INFO}
         case "server/discover" if ERA == "modern":
             return {
@@ -109,9 +119,9 @@ def answer(number, method, params):
         case "server/discover" if ERA == "deaf":
             return None
         case "tools/list":
-            page = int(params.get("cursor", 0))
+            page = "cursor" in params
             tools = TOOLS[2:] if page else TOOLS[:2]
-            return {"tools": tools} | ({} if page else {"nextCursor": "1"})
+            return {"tools": tools} | ({} if page else {"nextCursor": os.environ.get("PUPPET_CURSOR", "1")})
         case "tools/call":
             return act(number, params)
         case "subscriptions/listen":
@@ -121,6 +131,11 @@ def answer(number, method, params):
         case "resources/subscribe" | "resources/unsubscribe" | "logging/setLevel":
             note(f"{method} {params.get('uri') or params['level']}")
             return {}
+        case "tasks/get" if ERA == "modern":
+            said = json.dumps(f"done by {params['taskId']}")
+            return {"status": "completed", "result": {"content": [{"type": "text", "text": said}]}}
+        case _ if method in os.environ.get("PUPPET_ECHOES", "").split():
+            return {"heard": params, "tasks": [{"taskId": "its own"}]}
     return send(id=number, error={"code": -32601, "message": "Method not found"})
 
 
@@ -132,7 +147,7 @@ def serve(message):
 note(f"start {os.getpid()}")
 for message in map(json.loads, sys.stdin):
     if "method" not in message:
-        replies.get(message["id"], queue.SimpleQueue()).put(message.get("result") or message.get("error"))
+        replies.get(str(message["id"]), queue.SimpleQueue()).put(message.get("result") or message.get("error"))
     elif "id" in message:
         threading.Thread(target=serve, args=[message], daemon=True).start()
     else:

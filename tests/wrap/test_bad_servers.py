@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -34,7 +35,8 @@ WAITS = "import time; time.sleep(60)"
     ],
 )
 async def test_a_command_that_does_not_serve(hosts, tmp_path, era, command, flags, words):
-    host = await hosts(era, command, *flags)
+    host = await hosts(era, command, *flags, greets=False)
+    host.greeting = await host.greet(falls_back=False)
     await until(lambda: host.launch.process.returncode is not None)
     assert host.launch.process.returncode == 1
     log = (tmp_path / "log").read_text()
@@ -42,9 +44,78 @@ async def test_a_command_that_does_not_serve(hosts, tmp_path, era, command, flag
     assert all(said in host.greeting["error"]["message"] and said in log for said in words), log
 
 
-@pytest.mark.parametrize("kind", ["fragile", pytest.param("deaf", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["fragile", "deaf"])
 async def test_a_server_that_cannot_bear_the_question_for_its_era_gets_a_handshake(hosts, puppet, kind):
-    assert text_of(await (await hosts("modern", puppet(kind))).call("act")) == []
+    host = await hosts("modern", puppet(kind), greets=False)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(host.request("server/discover"), 0.2 if kind == "deaf" else None)
+    host.is_modern = False
+    await host.greet()
+    assert text_of(await host.call("act")) == []
+
+
+async def test_a_server_that_prints_a_banner_has_its_whole_time_to_start(hosts, puppet, gate):
+    slow = f"import os, time\nprint('Starting', flush=True)\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)"
+    command = [sys.executable, "-Sc", f"{slow}\nos.execv({sys.executable!r}, {[*map(str, puppet())]!r})"]
+    greeting = asyncio.create_task(hosts("legacy", command))
+    await until(lambda: "Starting" in " ".join(lines(gate.with_name("log"))))
+    gate.touch()
+    assert (await greeting).greeting["serverInfo"]["name"] == "puppet"
+
+
+def printing(text):
+    return [["print", text.encode().hex()], ["stay silent"]]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('fetching 100%\r{"jsonrpc": "2.0", "id": $ID, "result": {"content": [], "said": "ready"}} done', "ready"),
+        ('{"jsonrpc": "2.0", "id": null, "error": {"code": -32603, "message": "It broke."}}', "It broke."),
+        ('{"jsonrpc": "2.0", "id": $ID, "result": {"content": [{"type": "te', "not JSON"),
+        ('{"result": {"content": [oops]}, "jsonrpc": "2.0", "id": $ID}', "not JSON"),
+    ],
+)
+async def test_an_answer_that_is_not_well_formed_still_ends_its_call(hosts, puppet, line, words):
+    host = await hosts("legacy", puppet())
+    assert words in json.dumps(await host.call("act", script=printing(line)))
+
+
+async def test_an_error_without_an_id_fails_no_call_that_may_be_innocent(hosts, puppet, gate):
+    host, error = (
+        await hosts("legacy", puppet()),
+        '{"jsonrpc": "2.0", "id": null, "error": {"code": %d, "message": ""}}',
+    )
+    assert text_of(await host.call("act", script=printing(error % -32601)[:1])) == []
+    other = asyncio.create_task(host.call("act", script=[["gate", gate]]))
+    await asyncio.sleep(0)
+    assert text_of(await host.call("act", script=printing(error % -32603)[:1])) == []
+    gate.touch()
+    assert text_of(await other) == []
+
+
+async def test_the_server_has_died_when_its_process_has_whoever_holds_its_output(hosts, puppet, gate, tmp_path):
+    host = await hosts("legacy", puppet())
+    job_id = await host.start("act", ["leave a child", f"{gate}2"], ["gate", gate], ["die once", tmp_path / "died"])
+    gate.touch()
+    assert (await host.end_of(job_id))["error"]["code"] == "worker_lost"
+    gate.with_name("gate2").touch()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (
+            ["--wait", "5", "--", "https://example.com/mcp"],
+            "wrap --wait 5 -- npx -y mcp-remote https://example.com/mcp",
+        ),
+        (["--ledger", "redis://localhost", "--", "cat"], "A ledger cannot be at 'redis'"),
+    ],
+)
+def test_what_cannot_work_is_refused_with_its_cure(arguments, words):
+    command = [sys.executable, "-m", "mcp_jobs.cli", "wrap", *arguments]
+    ran = subprocess.run(command, input="", capture_output=True, text=True, check=False)
+    assert ran.returncode == 2 and words in ran.stderr
 
 
 METHODS = [
@@ -112,21 +183,21 @@ def last_line(dice):
 async def test_whatever_a_server_prints_each_call_ends_and_the_next_one_works(
     hosts, puppet, notes, gate, tmp_path, era, seed
 ):
-    host, dice = await hosts(era, puppet()), random.Random(seed)
+    host, dice = await hosts(era, puppet(era)), random.Random(seed)
     host.replies = {method: {"action": "decline"} for method in METHODS}
     for number in range(60):
         printed = [*(stray_line(dice) for _ in range(5)), last_line(dice)]
         script = [*(["print", line.encode(errors="surrogateescape").hex()] for line in printed), ["stay silent"]]
         async with asyncio.timeout(20):
             if number % 3:
-                await host.call("act", script=script)
+                await host.request("tools/call", follows_rounds=False, name="act", arguments={"script": script})
                 continue
             job_id = await host.start("act", ["gate", f"{gate}{number}"], *script)
             gate.with_name(f"gate{number}").touch()
             assert (await host.end_of(job_id)).get("error", {}).get("code") != "internal_error", printed
     for _ in range(30):
         tools = [anything(dice, keys=TOOL_KEYS) | {"name": dice.choice(ATOMS)} for _ in range(5)]
-        listed = json.dumps([*tools, None]).replace("\\ud800", "")  # which spoils the whole answer
+        listed = json.dumps([*tools, None])
         assert text_of(await host.call("act", script=[["list", listed]])) == []
         assert len((await host.request("tools/list", cursor="1"))["tools"]) > len(tools)
     assert sum(line.startswith("call") for line in lines(notes)) >= 90
@@ -146,8 +217,3 @@ async def test_whatever_a_server_prints_each_call_ends_and_the_next_one_works(
 def test_the_ledger_is_named_after_the_command_and_shows_no_secret(command, word):
     assert name_of(command.split()).rpartition("-")[0] == word
     assert name_of(command.split()) != name_of([*command.split(), "other"])
-
-
-def test_the_process_that_a_host_waits_for_does_not_import_the_sdk():
-    code = "import sys, mcp_jobs.cli.__main__, mcp_jobs.cli.wrap; sys.exit('mcp' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

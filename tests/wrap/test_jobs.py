@@ -3,9 +3,7 @@
 import asyncio
 import os
 import signal
-import sqlite3
 import sys
-from contextlib import closing
 
 import jsonschema
 import pytest
@@ -22,7 +20,7 @@ from tests.support.waiting import until
 from tests.wrap.host import CAPABILITIES, PREFIX, SAMPLE, text_of
 
 slow = pytest.mark.slow
-ERAS = [("legacy", "legacy"), ("modern", "legacy"), ("legacy", "modern"), ("modern", "modern")]
+ERAS = [("legacy", "legacy"), ("modern", "legacy"), ("modern", "modern")]
 in_all_eras = pytest.mark.parametrize(("era", "servers_era"), ERAS)
 FORM = {"message": "Who?", "requestedSchema": {"type": "object", "properties": {"name": {"type": "string"}}}}
 SAMPLING = {"messages": [], "maxTokens": 5}
@@ -73,10 +71,7 @@ async def test_a_quick_call_passes_through_with_all_that_it_says_and_asks(
     await host.leave()
     await has_stopped(notes)
     assert "a word for the log" in (tmp_path / "log").read_text()
-    with closing(sqlite3.connect(tmp_path / "ledger.db")) as stored:
-        assert [stored.execute(f"SELECT * FROM {table}").fetchall() for table in ("jobs", "events", "payloads")] == [
-            []
-        ] * 3
+    assert not (tmp_path / "ledger.db").exists()
 
 
 @in_all_eras
@@ -87,14 +82,18 @@ async def test_a_slow_call_becomes_a_job_with_events_questions_and_a_result(
     schema = (await host.tools())["typed"]["outputSchema"]
     result = {"content": [], "structuredContent": {"n": 1, "m": 2}}
     script = [["progress", 2], ["gate", gate], ["progress", 7], ["tell", "notifications/message", LOG]]
-    job = (await host.call("typed", script=[*script, ["ask", "elicitation/create", FORM], ["return", result]]))[
-        "structuredContent"
-    ]
+    script += [["ask", "elicitation/create", FORM], ["return", result]]
+    job = (await host.call("typed", {"progressToken": "p"}, script=script))["structuredContent"]
+    assert (job["status"], job["attempt"]) == ("running", 1)
     for admitted in (job, result["structuredContent"]):
         jsonschema.validate(admitted, schema)
     assert not jsonschema.Draft202012Validator(schema).is_valid({"n": 1, "m": "two"})
     await until(lambda: has_event(host, job["jobId"], "job.progress"))
+    form_reply, host.replies["elicitation/create"] = host.replies["elicitation/create"], None
     gate.touch()
+    await until(lambda: has_event(host, job["jobId"], "job.input_required"))
+    host.replies["elicitation/create"] = form_reply
+    host.answer_the_rest()
     assert (await host.end_of(job["jobId"]))["result"] == {"n": 1, "m": 2}
     events = await host.events(job["jobId"])
     assert [event["percentage"] for event in events if event["type"] == "job.progress"][:2] == [20, 70]
@@ -191,9 +190,10 @@ async def test_widget_gives_our_view_to_the_tools_that_have_none(hosts, puppet):
 
 
 async def test_a_call_that_cannot_be_stored_stays_a_plain_one(hosts, puppet, gate, tmp_path):
-    host = await hosts("legacy", puppet(), "--wait", 0)
+    (tmp_path / "a file").touch()
+    host = await hosts("legacy", puppet(), "--wait", 0, ledger=tmp_path / "a file" / "ledger.db")
     script = [["gate", gate], ["progress", 3], ["gate", seen := tmp_path / "seen"], ["fill", 1]]
-    calling = asyncio.create_task(host.call("act", {"progressToken": "p"}, script=script, padding="x" * 5_000_000))
+    calling = asyncio.create_task(host.call("act", {"progressToken": "p"}, script=script))
     await until(lambda: "stays a plain one" in " ".join((tmp_path / "log").read_text().split()))
     gate.touch()
     await until(lambda: host.params_of("notifications/progress"))
@@ -225,7 +225,6 @@ async def test_a_job_completes_after_its_host_has_quit_and_the_next_launch_reads
     job_id = await first.start("look", *script)
     await first.leave(way)
     second = await hosts("modern", puppet(), ledger=ledger)
-    assert await second.start("look", *script) == job_id
     gate.touch()
     job = await second.end_of(job_id)
     assert (job["attempt"], text_of(job)[0]["message"]) == (1, "No host is there to answer.")

@@ -15,7 +15,6 @@ from tests.wrap.host import PREFIX
 slow = pytest.mark.slow
 ERAS = ["legacy", "modern"]
 SDK_SERVER = Path(__file__).with_name("sdk_server.py")
-OF_2026 = {"resultType", "ttlMs", "cacheScope", f"{PREFIX}serverInfo"}
 
 
 def npm(name, *arguments):
@@ -32,26 +31,21 @@ def call(tool, **arguments):
     return "tools/call", {"name": tool, "arguments": arguments}
 
 
-def plain(value, dropped):
+def plain(value, dropped=()):
     """Without the fields that are `dropped`, and without times of day."""
     if isinstance(value, dict):
-        kept = {name: plain(item, dropped) for name, item in value.items() if name not in dropped}
-        return {name: item for name, item in kept.items() if (name, item) != ("_meta", {})}
+        return {name: plain(item, dropped) for name, item in value.items() if name not in dropped}
     if isinstance(value, list):
         return [plain(item, dropped) for item in value]
     return re.sub(r"\d+:\d\d:\d\d", "TIME", value) if isinstance(value, str) else value
 
 
 class Pair:
-    """A server that knows only the handshake gets that when it is bare."""
-
-    def __init__(self, hosts, era, command, *, has_both_eras=False):
+    def __init__(self, hosts, era, command):
         self._hosts, self._era, self._command = hosts, era, command
-        self._bare_era = era if has_both_eras else "legacy"
-        self._dropped = set() if self._bare_era == era else OF_2026
 
     async def open(self):
-        self.bare = await self._hosts(self._bare_era, self._command, bare=True, greets=False)
+        self.bare = await self._hosts(self._era, self._command, bare=True, greets=False)
         self.wrapped = await self._hosts(self._era, self._command, greets=False)
         return self
 
@@ -75,9 +69,7 @@ class Pair:
         answers = []
         for method, params in requests:
             theirs, ours = await self.bare.request(method, **params), await self.wrapped.request(method, **params)
-            if self._dropped and theirs.get("error", {}).get("code") == -32002:
-                theirs["error"]["code"] = -32602  # which 2026 has for a missing resource
-            assert plain(ours, self._dropped) == plain(theirs, self._dropped), (method, params)
+            assert plain(ours) == plain(theirs), (method, params)
             if "structuredContent" in ours:
                 jsonschema.validate(ours["structuredContent"], self.tools[params["name"]]["outputSchema"])
             answers.append(json.dumps(ours))
@@ -132,10 +124,12 @@ async def test_server_everything(hosts, era):
 
 
 @slow
-async def test_a_tool_that_runs_only_as_a_task_becomes_a_job_for_any_host(hosts):
-    host = await hosts("modern", npm("server-everything"), "--wait", 0.1)
-    job = (await host.call("simulate-research-query", topic="bees"))["structuredContent"]
-    assert "Research Report: bees" in (await host.end_of(job["jobId"]))["result"][0]["text"]
+async def test_a_tool_with_tasks_of_its_own_keeps_them(hosts):
+    host = await hosts("legacy", npm("server-everything"), "--wait", 0.1)
+    created = await host.request("tools/call", name="simulate-research-query", arguments={"topic": "bees"}, task={})
+    assert not created["task"]["taskId"].startswith("job_")
+    assert (await host.request("tasks/get", taskId=created["task"]["taskId"]))["status"] == "working"
+    assert (await host.tools())["simulate-research-query"]["execution"] == {"taskSupport": "required"}
 
 
 @pytest.mark.parametrize("era", [pytest.param("legacy", marks=slow), "modern"])
@@ -181,7 +175,7 @@ async def test_the_time_server_on_the_first_python_sdk(hosts, era):
 @pytest.mark.parametrize("sdk", [1, 2])
 async def test_a_python_server(hosts, era, sdk):
     command = on_sdk_1(SDK_SERVER) if sdk == 1 else [sys.executable, SDK_SERVER]
-    pair = await Pair(hosts, era, command, has_both_eras=sdk == 2).open()
+    pair = await Pair(hosts, era, command).open()
     await pair.greet_alike()
     await pair.list_alike()
     reference = {"type": "ref/prompt", "name": "review"}

@@ -8,7 +8,7 @@ from mcp_jobs.cli.collector import without_collections
 def main() -> None:
     with without_collections():
         if sys.argv[1:2] == ["wrap"]:
-            from mcp_jobs.cli.wrap import main as run
+            from mcp_jobs.cli.wrap_launch import main as run
         else:
             from mcp_jobs.cli.main import main as run
     run()

@@ -78,7 +78,7 @@ class JobsClient:
         while True:
             answer = await self._poll("job_wait", job_id, seconds=POLL_SECONDS)
             job = Snapshot.model_validate(answer)
-            if "result" in answer:
+            if "result" in answer and job.status == "completed":
                 return answer["result"]
             if job.result_resource_id:
                 return await self._read(job.result_resource_id)
@@ -173,7 +173,7 @@ async def _call_tool(
 ) -> Json:
     result = await client.call_tool(tool, arguments, read_timeout_seconds=timeout, meta=meta)
     data = result.structured_content or {}
-    if result.is_error:
+    if result.is_error and (result.meta or {}).get(META_KIND) != "snapshot":  # else it tells of a tool's own error
         text = " ".join(block.text for block in result.content if isinstance(block, TextContent))
         raise JobError(**data["error"]) if "error" in data else JobError("tool_error", text)
     if meta and META_KIND not in (result.meta or {}):

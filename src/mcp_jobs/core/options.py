@@ -39,7 +39,7 @@ class Options:
     files: Path | str | None
     detach: bool
     keeps_its_jobs: bool = False
-    """Whether a stdio server that does not detach is a launch all the same, whose jobs others leave alone."""
+    """For `wrap`: this process is a launch whose jobs others leave alone. With `detach` it outlives its host."""
 
     @classmethod
     def checked(

@@ -48,7 +48,7 @@ class ContextServices:
         text = data if isinstance(data, str) else to_json(data, fallback=str).decode()
         self._attempt.reporter.log(level, text)
 
-    async def elicit(self, message: str, schema: Json) -> tuple[str, Json | None]:
+    async def elicit(self, message: str, schema: Json, by: str = "caller") -> tuple[str, Json | None]:
         """MCP's action, and the values if that is "accept"."""
         self._checkpoint()
         form = flattened(schema)
@@ -58,7 +58,7 @@ class ContextServices:
                 raise JobError("invalid_question", f"The field {name!r} is a secret, which no form may ask for.", hint)
             if arms := field.get("items", {}).get("anyOf"):  # choices with titles, which a list in a form lacks
                 field["items"] = {"type": "string", "enum": [arm["const"] for arm in arms]}
-        asked = Asked(self._attempt.reporter.redactor.text(message), form, "caller", ELICIT_TIMEOUT)
+        asked = Asked(self._attempt.reporter.redactor.text(message), form, by, ELICIT_TIMEOUT)
         size = len(to_json(asked)) + ENVELOPE
         check_size(self._attempt.input.limits, "event", size, "The question", "Ask less at once.")
         ticket = next(self._tickets)

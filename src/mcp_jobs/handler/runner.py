@@ -19,9 +19,10 @@ from mcp_jobs.handler.waits.children import for_parent
 from mcp_jobs.handler.waits.questions import Suspended
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.callers import Caller
-from mcp_jobs.model.errors import JobError, LedgerError, ProcessLost, ServerStopping, Snooze
+from mcp_jobs.model.errors import JobError, LedgerError, ProcessLost, ServerStopping, Snooze, ToolFailed
 from mcp_jobs.model.outcomes import Outcome
 from mcp_jobs.model.secret_values import secrets_in
+from mcp_jobs.model.snapshot import SNAPSHOT_TEXT
 from mcp_jobs.model.values.classes import note_loaded_modules
 from mcp_jobs.model.values.numbers import with_numbers
 from mcp_jobs.model.values.readable import is_large
@@ -141,7 +142,7 @@ class Runner:
             if isinstance(leaf, ServerStopping | LedgerError):  # from `server.jobs`: no verdict on this job
                 continue
             if told := (leaf if isinstance(leaf, JobError) else self._signature.explain(leaf)):
-                return outcomes.Failed(self._presentable(**told.to_wire()), trace, cause)
+                return outcomes.Failed(self._presentable(**told.to_wire()), trace, cause, self._whole_of(told))
         if any(isinstance(leaf, ServerStopping) for leaf in leaves):
             return outcomes.HandedBack()
         is_suspended = any(isinstance(leaf, Suspended) for leaf in leaves)
@@ -164,6 +165,15 @@ class Runner:
         if together := [key for leaf in leaves if isinstance(leaf, Suspended) for key in leaf.questions]:
             suspension["answers"] = [together, *(keys for keys in suspension["answers"] if keys[0] not in together)]
         return waits.suspending
+
+    def _whole_of(self, error: JobError) -> dict[str, bytes]:
+        """The payloads of a failure that says more than a snapshot holds. Only a text can have its secrets masked."""
+        redactor, most = self._attempt.reporter.redactor, self._input.limits.result
+        payloads = error.payloads if isinstance(error, ToolFailed) else {}
+        if payloads and len(payloads["result"]) <= most and not redactor.held_in(*payloads.values()):
+            return payloads
+        message = redactor.text(error.message)
+        return {"message": message.encode(errors="replace")[:most]} if len(message) > SNAPSHOT_TEXT else {}
 
     def _presentable(self, **texts: object) -> Json:
         redact = self._attempt.reporter.redactor.text

@@ -230,7 +230,7 @@ class Batch:
         return [self.changed.get(row.id, row) for row in rows]
 
     async def _create(self, start: Start, number: int, job_id: str) -> JobRow:
-        blank = JobRow(number, job_id, self._server, start.owner, start.tool, start.key, self._tx.now)
+        blank = JobRow(number, job_id, self._server, start.owner, start.tool, start.key, self._tx.now - start.age)
         row = self._rows.apply(blank, lambda draft: lifecycle.create(draft, start))
         self._locked_feeds[row.owner].unfinished += 1
         if (kept := start.retries) and kept.resumes:

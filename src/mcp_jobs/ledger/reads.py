@@ -28,7 +28,7 @@ RESULT_PAYLOADS = ("result", "reply")
 LAST_NUMBER = 2**63 - 1
 
 BY_MAILBOX = f"SELECT {COLUMNS} FROM jobs WHERE mailbox = $1 AND server || '' = $2 ORDER BY number + 0 DESC LIMIT 1"
-ANY_TO_JOIN = "SELECT 1 FROM jobs WHERE dedupe_key = $1"
+
 JOB = f"SELECT {COLUMNS} FROM jobs WHERE id = $1 AND server = $2"
 VERSIONS = "SELECT id, sequence, fence, cancel_by IS NOT NULL FROM jobs WHERE id = ANY($1)"
 ANY_QUEUED = "SELECT 1 FROM jobs WHERE server = $1 AND lane IS NOT NULL LIMIT 1"
@@ -119,9 +119,6 @@ class Reads:
             raise Fenced(claim.id)
         row.check_fence(claim.fence)
         return row
-
-    async def any_to_join(self, dedupe_key: str) -> bool:
-        return bool(await self.database.fetch(ANY_TO_JOIN, dedupe_key))
 
     async def job_with_mailbox(self, mailbox: str) -> JobRow | None:
         """Of a job and its retries, the latest."""

@@ -49,14 +49,20 @@ def for_caller(
     folder: str = "",
     at: float | None = None,
     links: str | None = None,
+    age: float | None = None,
 ) -> Start:
-    """`caller` says how an MCP call came, and is None for the app's own code. Only an MCP call joins another job."""
+    """`caller` says how an MCP call came, and is None for the app's own code. Only an MCP call joins another job.
+
+    `age` is for a call that is under way already.
+    """
     start = _start_of(call)
     state = start.state
     if caller:
         state["caller"] = caller
     if folder:
         state["folder"] = folder
+    if age is not None:
+        state["adopted"], start.age = True, age
     if links:
         state["links"] = links
     if call.secret_marks:

@@ -31,6 +31,14 @@ class JobError(Exception):
         return {"code": self.code, "message": self.message, **({"hint": self.hint} if self.hint else {})}
 
 
+class ToolFailed(JobError):
+    """A tool's result that is marked as an error. `payloads` keep all of it, as they would for a completed job."""
+
+    def __init__(self, code: str, message: str, payloads: dict[str, bytes]) -> None:
+        super().__init__(code, message)
+        self.payloads = payloads
+
+
 class JobCanceled(BaseException):
     """Stops a blocking handler whose job was canceled or taken over. `except Exception` lets it by."""
 

@@ -29,6 +29,8 @@ class Failed:
     error: Json
     traceback: str
     cause: Cause = field(default_factory=Cause)
+    payloads: dict[str, bytes] = field(default_factory=dict)
+    """All that the tool said, if that is more than a snapshot holds."""
 
 
 @dataclass

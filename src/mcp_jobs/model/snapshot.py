@@ -10,6 +10,8 @@ from mcp_jobs.model.states import ENDS, Status
 from mcp_jobs.model.waits import WaitReason
 from mcp_jobs.model.wire import Timestamp, WireModel
 
+SNAPSHOT_TEXT = 2000  # characters; a snapshot must suit a model's context, and the event has the whole text
+
 
 class ErrorInfo(WireModel):
     """Why a job or a request failed, and what to do about it."""

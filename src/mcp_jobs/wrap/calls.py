@@ -1,152 +1,271 @@
-"""Requests that are under way in the wrapped server, and who hears of each: the host at first, and later its job."""
+"""Calls of the server's tools. A quick one only passes through. A slow one becomes a job, which a repeat may join."""
 
 import asyncio
-import itertools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from typing import Protocol
 
-from mcp import MCPError
-from mcp.types import INTERNAL_ERROR
-
-from mcp_jobs.handler.context import ContextServices
-from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.events import LOG_LEVELS
-from mcp_jobs.model.wire import Json
-from mcp_jobs.wrap import eras
-from mcp_jobs.wrap.eras import as_object
-from mcp_jobs.wrap.host_link import HostLink, nobody_answers
-from mcp_jobs.wrap.pipes import ErrorStream
-from mcp_jobs.wrap.process import ServerProcess
+from mcp_jobs.model.basics import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, Json
+from mcp_jobs.wrap.catalog import TASKS_OF_2025, Catalog, Traits
+from mcp_jobs.wrap.host import Exchange, Host, errand
+from mcp_jobs.wrap.messages import Message, as_object, canonical, without
+from mcp_jobs.wrap.progress import Progress, under_token
+from mcp_jobs.wrap.requests import Sent
 from mcp_jobs.wrap.settings import Settings
-from mcp_jobs.wrap.upstream import Upstream
+from mcp_jobs.wrap.upstream import Death, Upstream
 
-ROUND_PAUSE = 0.25  # before repeating a request whose answer asked for nothing
-CANCEL_WAIT = 1.0
+PARALLEL_WITHIN = 1.0  # seconds; an equal call that comes sooner is no retry
+LONGEST_STORING = 10.0  # after that, the server's reply is no longer kept back for a job that may never be stored
+
+
+class NotStored(Exception):
+    """The call cannot become a job. The text says why."""
+
+
+class Job(Protocol):
+    """A call's job, while its handler waits for the call."""
+
+    def progress(self, params: Json) -> None: ...
+
+    def log(self, params: Json) -> None: ...
+
+    async def ask(self, form: Message, host: Host) -> Message:
+        """The answer to one of the server's forms."""
+
+
+class Jobs(Protocol):
+    async def adopt(self, call: "Call") -> None:
+        """Make it a job. Raises `NotStored`."""
+
+    async def until_ended(self, call: "Call") -> None: ...
+
+    def answer(self, exchange: Exchange, call: "Call", *, hold: float, joined: bool, twin: str) -> None:
+        """With a task or a snapshot, after `hold` seconds. `twin` is an equal call's job, which it has not joined."""
 
 
 class Call:
-    answer: asyncio.Task[Json]
+    def __init__(self, exchange: Exchange, request: Message, upstream: Upstream, progress: Progress) -> None:
+        self.request, self.client, self.began = request, exchange.client, time.time()
+        self.name, self.arguments = str(request.params["name"]), as_object(request.params.get("arguments"))
+        self.key = exchange.meta.get(META_IDEMPOTENCY_KEY)
+        self.traits = Traits()
+        self.reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        """To the latest request that was sent for it."""
+        self.askers = {exchange: True}
+        """The host's requests for it, and whether each gets the server's own reply."""
+        self.was_told = False
+        """Whether the host has heard of the job."""
+        self.was_passed_on = False
+        """Whether the host has got the server's reply."""
+        self.is_to_be_repeated = False
+        """Whether the server has died under it, and its job is to send it again."""
+        self.job: Job | None = None
+        self.job_id = ""
+        self.latest_progress: Json | None = None
+        self._upstream, self._progress, self._renames = upstream, progress, not exchange.host.is_first
+        self._sent: Sent | None = None
 
-    def __init__(self, method: str, params: Json, *, as_task: bool) -> None:
-        self.method, self.params, self.as_task = method, params, as_task
-        self.host_token = as_object(params.get("_meta")).get("progressToken")
-        self.rounds_are_the_hosts = False
-        """Whether an answer that asks for input may go to the host as it is."""
-        self.is_detached = False
-        """Whether it goes on when the host's request is canceled."""
-        self.job: ContextServices | None = None
-        self._progress: Json | None = None
+    @property
+    def was_sent(self) -> bool:
+        return self._sent is not None
 
-    @contextmanager
-    def detaching(self) -> Iterator[None]:
-        """Around the start of the job that answers the host's request. If that is refused, all is as it was."""
-        before = self.is_detached, self.host_token, self.rounds_are_the_hosts
-        self.is_detached, self.host_token, self.rounds_are_the_hosts = True, None, False
-        try:
-            yield
-        except JobError:
-            self.is_detached, self.host_token, self.rounds_are_the_hosts = before
-            raise
+    @property
+    def is_under_way(self) -> bool:
+        return self._sent is not None and not (self.reply.done() or self._sent.is_cancelled)
 
-    def adopt(self, job: ContextServices) -> None:
-        self.job = job
-        if self._progress:
-            self.note_progress(self._progress)
+    def send(self, request: Message | None = None) -> None:
+        """`request` is for a later round. Without it the call begins again."""
+        if self.reply.done():
+            self.reply = asyncio.get_running_loop().create_future()
+        request, self._stop_following = self._progress.follow(request or self.request, self._note_progress)
+        self._sent = self._upstream.ask(request, self._answered, renames=self._renames)
+        self._renames = True
 
-    def note_progress(self, params: Json) -> None:
-        self._progress = params
-        done, total, message = params.get("progress"), params.get("total"), params.get("message")
-        if self.job and isinstance(done, int | float):
-            with suppress(OverflowError, JobError):
-                total = float(total) if isinstance(total, int | float) else None
-                self.job.progress(float(done), total, message if isinstance(message, str) else None)
+    def ask_server(self, method: str, params: Json) -> Awaitable[Message]:
+        answer: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
+        self._upstream.ask_for_us(method, params, answer.set_result)
+        return asyncio.shield(answer)
+
+    def cancel(self, params: Json) -> None:
+        if self._sent and self.is_under_way:
+            self._sent.cancel(params)
+            self._stop_following()
+
+    def hold(self, exchange: Exchange) -> None:
+        """From now on, this request gets the server's own reply."""
+        self.askers[exchange] = True
+        if self.reply.done():
+            self._pass_on(self.reply.result())
+
+    def _answered(self, reply: Message) -> None:
+        self._stop_following()
+        self.reply.set_result(reply)
+        if not (isinstance(reply, Death) and self.job_id and self.traits.may_repeat):  # else its job sends it again
+            self._pass_on(reply)
+
+    def _pass_on(self, reply: Message) -> None:
+        for place, (exchange, is_held) in enumerate([*self.askers.items()]):
+            if is_held and (exchange.is_open or (self._sent and self._sent.is_cancelled and not self.job_id)):
+                self.was_passed_on = True
+                says_joined = place and isinstance(reply.data.get("result"), dict)
+                exchange.answer(reply.having("result", "_meta", META_JOINED, value=True) if says_joined else reply)
+
+    def _note_progress(self, message: Message) -> None:
+        self.latest_progress = message.params
+        if self.job:
+            self.job.progress(message.params)
+        for exchange in self.askers:
+            if exchange.is_open and (token := exchange.meta.get("progressToken")) is not None:
+                exchange.host.send(under_token(message, token))
 
 
 class Calls:
-    def __init__(self, settings: Settings, host: HostLink, errors: ErrorStream) -> None:
-        self.upstream = Upstream(settings, self, errors)
-        self.on_tools_changed: Callable[[], None] = lambda: None
-        self._host = host
-        self._in_flight: dict[int, Call] = {}
-        self._tokens = itertools.count(1)
+    """`jobs` brings in the job machinery, and raises `NotStored` if it cannot."""
 
-    def begin(self, method: str, params: Json, *, as_task: bool = False) -> Call:
-        """`as_task` is for a tool that runs only as one of the server's own tasks."""
-        call, token = Call(method, params, as_task=as_task), next(self._tokens)
-        if method == "tools/call" or call.host_token is not None:
-            params = eras.with_meta(params, {"progressToken": token})
-        self._in_flight[token] = call
-        call.answer = asyncio.create_task(self._send(call, params))
+    def __init__(
+        self,
+        settings: Callable[[], Settings],
+        upstream: Upstream,
+        catalog: Catalog,
+        progress: Progress,
+        jobs: Callable[[], Awaitable[Jobs]],
+    ) -> None:
+        self.unfinished: dict[Call, asyncio.Future[Jobs | None]] = {}
+        """The slow calls whose jobs have not ended. Each future tells when the job is stored, or that it cannot be."""
+        self.latest: Call | None = None
+        """The call that has reached the server last, unless another has since that cannot be a job."""
+        self._settings, self._upstream, self._catalog = settings, upstream, catalog
+        self._progress, self._jobs = progress, jobs
+        self._lives: set[asyncio.Task[None]] = set()
 
-        def forget(answer: asyncio.Task[Json]) -> None:
-            del self._in_flight[token]
-            answer.cancelled() or answer.exception()
+    async def finished(self) -> None:
+        while self.unfinished:
+            await asyncio.wait(self._lives)
 
-        call.answer.add_done_callback(forget)
-        return call
+    def only_one(self) -> Call | None:
+        """Logs and forms name no call. So they are a slow call's only while no other is under way in the server."""
+        under_way = [call for call in self.unfinished if call.is_under_way]
+        if len(under_way) != 1 or sum(sent.message.method == "tools/call" for sent in self._upstream.requests) != 1:
+            return None
+        return under_way[0]
 
-    async def asked(self, method: str, params: Json) -> Json:
-        return await self._ask(self._only_call(), method, params)
+    def begin(self, exchange: Exchange) -> None:
+        request, twins = exchange.request, self._twins_of(exchange)
+        if twin := next((twin for twin in reversed(twins) if self._is_repeat(exchange, twin)), None):
+            errand(self._answer(exchange, twin, time.time(), joined=True))
+            return
+        if wants_task := _wants_task_of_2025(exchange):  # which we serve, and not the server
+            request = request.having("params", value=without(request.params, "task"))
+        self.latest = call = Call(exchange, request, self._upstream, self._progress)
+        running = next((twin.job_id for twin in twins if twin.was_told), "")
+        if call.key is None:  # a key may name a job that exists, so that call is sent once the ledger has been asked
+            call.send()
+        if wants_task or call.key is not None or not (seconds := self._seconds_to_wait(exchange)):
+            self._go_slow(exchange, call, running)
+            return
+        timer = asyncio.get_running_loop().call_later(seconds, self._go_slow_if_open, exchange, call, running)
+        call.reply.add_done_callback(lambda _: timer.cancel())
+        exchange.on_cancel = call.cancel
 
-    def notified(self, method: str, params: Json | None) -> None:
-        fields, only = as_object(params), self._only_call()
-        if method == "notifications/progress":
-            if isinstance(token := fields.get("progressToken"), int) and (call := self._in_flight.get(token)):
-                call.note_progress(fields)
-                if call.host_token is not None:
-                    self._host.notify(method, fields | {"progressToken": call.host_token})
-        elif method == "notifications/message" and only and only.job and fields.get("level") in LOG_LEVELS:
-            only.job.log(fields["level"], fields.get("data"))
-        elif not method.startswith("notifications/tasks"):  # the host knows only our tasks
-            if method == "notifications/tools/list_changed":
-                self.on_tools_changed()
-            self._host.notify(method, params)
+    def _twins_of(self, exchange: Exchange) -> list[Call]:
+        params = exchange.request.params
+        if not self.unfinished or META_IDEMPOTENCY_KEY in exchange.meta or _is_later_round(params):
+            return []
+        named = [call for call in self.unfinished if call.name == params["name"] and not call.was_passed_on]
+        return [call for call in named if canonical(call.arguments) == canonical(as_object(params.get("arguments")))]
 
-    def _only_call(self) -> Call | None:
-        """Logs and requests name no call."""
-        return next(iter(self._in_flight.values())) if len(self._in_flight) == 1 else None
+    def _is_repeat(self, exchange: Exchange, twin: Call) -> bool:
+        if not twin.is_under_way:
+            return False
+        may_repeat = self._catalog.tools.get(twin.name, twin.traits).may_repeat
+        if twin.was_told:
+            return may_repeat and self.latest is twin
+        if any(asker.is_open for asker in twin.askers):
+            return may_repeat and self.latest is twin and time.time() - twin.began >= PARALLEL_WITHIN
+        return True  # it was never answered, so this is the host's retry
 
-    async def _ask(self, call: Call | None, method: str, params: Json) -> Json:
-        is_form = method == "elicitation/create" and isinstance(params.get("requestedSchema"), dict)
-        if is_form and call and call.job and not self._host.gone.done():
-            with suppress(JobError, LookupError, TypeError, AttributeError):  # no form of ours, so the host must judge
-                action, values = await call.job.elicit(str(params.get("message")), params["requestedSchema"])
-                if action == "cancel" and self._host.gone.done():
-                    raise nobody_answers()
-                return {"action": action, **({} if values is None else {"content": values})}
-        return await self._host.ask(method, params)
+    def _seconds_to_wait(self, exchange: Exchange) -> float:
+        asked = exchange.meta.get(META_WAIT)
+        is_valid = isinstance(asked, int | float) and not isinstance(asked, bool) and 0 <= asked < sys.float_info.max
+        return float(asked or 0) if is_valid else self._settings().slow_after
 
-    async def _send(self, call: Call, params: Json) -> Json:
-        process = await self.upstream.ready()
-        params = self.upstream.addressed(process, params)
-        if call.as_task and not process.is_modern:
-            return await _as_task(process, params)
-        result = await process.request(call.method, params)
-        while process.is_modern and result.get("resultType") == "input_required" and not call.rounds_are_the_hosts:
-            result = await process.request(call.method, await self._next_round(call, params, result))
-        return result
+    def _seconds_to_hold(self, exchange: Exchange) -> float:
+        """From the call's start. 0 if the host is to hear of the job as soon as there is one."""
+        client = exchange.client
+        asks_for_job = client.has_tasks_extension or _wants_task_of_2025(exchange)
+        asks_for_job |= not exchange.meta.keys().isdisjoint({META_WAIT, META_IDEMPOTENCY_KEY})
+        return 0 if asks_for_job or not self._settings().holds_replies else client.needs.wait_on_stdio or 0
 
-    async def _next_round(self, call: Call, params: Json, asking: Json) -> Json:
-        replies = {}
-        for key, request in as_object(asking.get("inputRequests")).items():
-            method = str(as_object(request).get("method"))
-            replies[key] = await self._ask(call, method, as_object(as_object(request).get("params")))
-        state = {"requestState": asking["requestState"]} if "requestState" in asking else {}
-        if not replies:
-            if not state:
-                raise MCPError(INTERNAL_ERROR, "The server needs input, but does not say which.")
-            await asyncio.sleep(ROUND_PAUSE)
-        return eras.without(params, "inputResponses", "requestState") | state | {"inputResponses": replies}
+    def _go_slow_if_open(self, exchange: Exchange, call: Call, twin: str) -> None:
+        if exchange.is_open and not exchange.host.has_gone:
+            self._go_slow(exchange, call, twin)
+
+    def _go_slow(self, exchange: Exchange, call: Call, twin: str) -> None:
+        """From here on a cancel ends only the host's wait, since hosts cancel on their own timeouts."""
+        exchange.on_cancel = lambda _: None
+        call.askers[exchange] = bool(self._seconds_to_hold(exchange))
+        self.unfinished[call] = asyncio.get_running_loop().create_future()
+        self._lives.add(life := errand(self._live(call)))
+        life.add_done_callback(self._lives.discard)
+        errand(self._answer(exchange, call, call.began, twin=twin))
+
+    async def _live(self, call: Call) -> None:
+        stored = self.unfinished[call]
+        try:
+            jobs = await self._store(call)
+            stored.set_result(jobs)
+            if jobs:
+                await jobs.until_ended(call)
+        finally:
+            del self.unfinished[call]
+            if not stored.done():
+                stored.set_result(None)
+
+    async def _store(self, call: Call) -> Jobs | None:
+        if call.name not in self._catalog.tools:
+            await self._catalog.complete(next(iter(call.askers)))
+        call.traits = self._catalog.tools.get(call.name, call.traits)
+        if call.traits.is_for_a_view:
+            return None
+        try:
+            jobs = await self._jobs()
+            if call.was_passed_on:
+                return None
+            await jobs.adopt(call)
+        except NotStored as error:
+            print(f"mcp-jobs wrap: A call of {call.name} stays a plain one: {error}", file=sys.stderr)
+            return None
+        return jobs
+
+    async def _answer(
+        self, exchange: Exchange, call: Call, began: float, *, joined: bool = False, twin: str = ""
+    ) -> None:
+        hold = 0 if call.was_told else self._seconds_to_hold(exchange)
+        call.askers[exchange] = False
+        if hold:
+            call.hold(exchange)
+        stored = self.unfinished.get(call)
+        if stored and not (await asyncio.wait([stored], timeout=LONGEST_STORING))[0]:
+            if call.key is None and not _wants_task_of_2025(exchange):
+                call.hold(exchange)
+            await asyncio.wait([stored])
+        if stored and (jobs := stored.result()):
+            if exchange.is_open:
+                left = max(0, began + hold - time.time()) if hold else 0
+                jobs.answer(exchange, call, hold=left, joined=joined, twin=twin)
+        elif exchange.is_open:
+            exchange.on_cancel = call.cancel
+            call.hold(exchange)
+            if not call.was_sent:
+                call.send()
+        elif not any(asker.is_open for asker in call.askers):
+            call.cancel({})
 
 
-async def _as_task(process: ServerProcess, params: Json) -> Json:
-    created = await process.request("tools/call", params | {"task": {}})
-    if "task" not in created:
-        return created
-    task = {"taskId": as_object(created["task"]).get("taskId")}
-    try:
-        return eras.without_meta(await process.request("tasks/result", task), "io.modelcontextprotocol/related-task")
-    except asyncio.CancelledError:
-        with suppress(MCPError, TimeoutError):
-            await asyncio.wait_for(process.request("tasks/cancel", task), CANCEL_WAIT)
-        raise
+def _wants_task_of_2025(exchange: Exchange) -> bool:
+    return exchange.request.params.get("task") is not None and exchange.client.protocol == TASKS_OF_2025
+
+
+def _is_later_round(params: Json) -> bool:
+    return "requestState" in params or "inputResponses" in params

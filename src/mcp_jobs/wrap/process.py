@@ -1,202 +1,112 @@
-"""One run of the wrapped server: its process, and the handshake in whichever era it speaks."""
+"""One run of the wrapped server's process. It has ended when that process exits, whoever still holds its pipes."""
 
 import asyncio
-import itertools
-import json
-import logging
 import os
 import shutil
+import signal
+import subprocess
 import sys
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Protocol
 
-import anyio
-from mcp import MCPError, StdioServerParameters, stdio_client
-from mcp.shared.dispatcher import CallOptions
-from mcp.shared.exceptions import ConnectionClosedError
-from mcp.shared.jsonrpc_dispatcher import JSONRPCDispatcher
-from mcp.types import INTERNAL_ERROR, SERVER_INFO_META_KEY
-from mcp.types.version import LATEST_MODERN_VERSION
-from pydantic import ValidationError
+from mcp_jobs.wrap.host import errand
+from mcp_jobs.wrap.streams import ErrorStream, LineReader, Writer, on_loop
 
-from mcp_jobs.model.wire import Json
-from mcp_jobs.wrap import eras
-from mcp_jobs.wrap.eras import Client, as_object
-from mcp_jobs.wrap.pipes import ErrorStream
-from mcp_jobs.wrap.settings import START_TIMEOUT, Settings
-
-logger = logging.getLogger("mcp_jobs")
-
-SECOND_ERA_AFTER = 3.0  # a server may ignore a method that it does not know
-WAIT_AFTER_NOISE = 5.0
-LAST_WORDS_WAIT = 0.25
+LAST_WORDS_WAIT, LONGEST_LAST_WORDS = 0.1, 20  # seconds of silence, and how many such waits at most
+EXIT_WAIT = 2.0  # after the end of its input, and again after SIGTERM
 NOISE_SHOWN, LONGEST_NOISE = 3, 200  # lines, characters
 
 
-class ServerGone(MCPError):
-    """The wrapped server has ended, or could not be started."""
-
-
-class Listener(Protocol):
-    async def asked(self, method: str, params: Json) -> Json: ...
-
-    def notified(self, method: str, params: Json | None) -> None: ...
-
-
 class ServerProcess:
-    def __init__(self, settings: Settings, listener: Listener, errors: ErrorStream) -> None:
-        self.is_modern = False
-        self.capabilities: Json = {}
-        self.info: Json = {}
-        self.instructions: str | None = None
-        self.numbers = itertools.count(1)
-        self.ended: asyncio.Future[str] = asyncio.get_running_loop().create_future()
-        """Resolves to the reason, in words."""
-        self._settings, self._listener, self._errors = settings, listener, errors
-        self._program = settings.command[0]
-        self._requests: dict[int, anyio.CancelScope] = {}
+    def __init__(self, command: Sequence[str], take: Callable[[bytes], None], errors: ErrorStream) -> None:
+        loop = asyncio.get_running_loop()
+        self.ended: asyncio.Future[str] = loop.create_future()
+        """Resolves to the reason, in words, once all that it wrote has been read."""
+        self._program, self._errors = command[0], errors
         self._noise: list[str] = []
-        self._noisy = asyncio.Event()
-        self._started, self._closing = asyncio.Event(), asyncio.Event()
-        self._running = asyncio.create_task(self._run())
-
-    def offers(self, capability: str, feature: str) -> bool:
-        return bool(as_object(self.capabilities.get(capability)).get(feature))
-
-    async def close(self) -> None:
-        self._closing.set()
-        await asyncio.shield(self._running)
-
-    async def request(self, method: str, params: Json, number: int = 0, *, cancels: bool = True) -> Json:
-        """A cancel of the caller's task is passed on, if it `cancels`."""
-        number = number or next(self.numbers)
-        options = CallOptions(request_id=number, cancel_on_abandon=cancels)
-        await self._started.wait()
+        self._input: Writer | None = None
+        self._exited: asyncio.Future[None] = loop.create_future()
         try:
-            if not self.ended.done():
-                with anyio.CancelScope() as self._requests[number]:
-                    return await self._dispatcher.send_raw_request(method, params, options)
-                raise MCPError(INTERNAL_ERROR, f"`{self._program}` answered with something that is not MCP.")
-        except ConnectionClosedError:
-            pass
-        finally:
-            self._requests.pop(number, None)
-        raise ServerGone(INTERNAL_ERROR, await asyncio.shield(self.ended))
+            self._process = process = _start(command)
+        except OSError as error:
+            reason = f"`{self._program}` could not be started ({error.strerror or error}).{_cure_for(self._program)}"
+            self.ended.set_result(reason)
+            return
+        assert process.stdin and process.stdout
+        self._input = Writer(process.stdin.fileno(), process.stdin.close)
+        self._output = LineReader(process.stdout.fileno(), lambda line: None if self.ended.done() else take(line))
+        self._output.ended.add_done_callback(lambda _: self._process.stdout and self._process.stdout.close())
+        threading.Thread(target=self._wait_for_exit, args=[loop], daemon=True).start()
+        errand(self._see_out())
 
-    async def notify(self, method: str, params: Json | None = None) -> None:
-        if self._started.is_set() and not self.ended.done():
-            await self._dispatcher.notify(method, params)
+    def write(self, line: bytes) -> None:
+        if self._input:
+            self._input.write(line)
 
-    async def greet(self, client: Client, *, modern_first: bool) -> None:
-        """Raises `ServerGone`. The other era is tried as soon as the first is refused, or takes long."""
-        ways = [self._discover, self._initialize][:: 1 if modern_first else -1]
-        tries = [asyncio.create_task(ways[0](client))]
-        giving_up = asyncio.create_task(self._lose_patience())
-        try:
-            await asyncio.wait([*tries, giving_up], timeout=SECOND_ERA_AFTER, return_when=asyncio.FIRST_COMPLETED)
-            while not any(attempt.done() and attempt.result() is None for attempt in tries):
-                if self.ended.done():
-                    raise ServerGone(INTERNAL_ERROR, self.ended.result())
-                if giving_up.done():
-                    raise ServerGone(INTERNAL_ERROR, self._explained(giving_up.result()))
-                if len(tries) == 1:
-                    tries.append(asyncio.create_task(ways[1](client)))
-                if not (waiting := [attempt for attempt in tries if not attempt.done()]):
-                    raise ServerGone(INTERNAL_ERROR, self._explained(f"refused the handshake ({tries[0].result()})"))
-                await asyncio.wait([*waiting, giving_up], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in (*tries, giving_up):
-                task.cancel()
-        self._errors.take_tail()
+    def note_noise(self, line: bytes) -> None:
+        text = line[: 4 * LONGEST_NOISE].decode(errors="replace").strip()[:LONGEST_NOISE]
+        if text and len(self._noise) < NOISE_SHOWN:
+            self._noise.append(text)
+            print(f"mcp-jobs wrap: Passed over a line on stdout that is not MCP: {text!r}", file=sys.stderr)
 
-    async def _discover(self, client: Client) -> str | None:
-        """Returns what went wrong, as `_initialize` does."""
-        try:
-            result = await self.request("server/discover", {"_meta": client.envelope()}, cancels=False)
-        except MCPError as error:
-            return error.message
-        if not isinstance(versions := result.get("supportedVersions"), list) or LATEST_MODERN_VERSION not in versions:
-            return f"it speaks {versions}"
-        self.is_modern = True
-        self._describe(result, as_object(result.get("_meta")).get(SERVER_INFO_META_KEY))
-        return None
-
-    async def _initialize(self, client: Client) -> str | None:
-        try:
-            result = await self.request("initialize", client.handshake(), cancels=False)
-        except MCPError as error:
-            return error.message
-        if "protocolVersion" not in result:
-            return "its answer names no protocol version"
-        self._describe(result, result.get("serverInfo"))
-        await self.notify("notifications/initialized")
-        return None
-
-    def _describe(self, result: Json, info: object) -> None:
-        self.capabilities = eras.without_tasks(as_object(result.get("capabilities")))
-        self.info = {"name": self._settings.name, "version": ""} | as_object(info)
-        self.instructions = text if isinstance(text := result.get("instructions"), str) else None
-
-    async def _lose_patience(self) -> str:
-        seconds = self._settings.start_timeout or START_TIMEOUT
-        cure = "It must serve MCP on stdio. If it is only slow to start, raise --start-timeout"
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._noisy.wait()
-                await asyncio.sleep(self._settings.start_timeout or WAIT_AFTER_NOISE)
-                return f"did not answer. {cure}"
-        return f"did not answer within {seconds:g} s. {cure}"
-
-    def _explained(self, what: str) -> str:
+    def explained(self, what: str) -> str:
         noise = f" It printed something that is not MCP: {self._noise[0]!r}." if self._noise else ""
         tail = self._errors.take_tail()
         return f"`{self._program}` {what}.{noise}" + (f" Its last output on stderr:\n{tail}" if tail else "")
 
-    async def _run(self) -> None:
-        program, *arguments = self._settings.command
-        parameters = StdioServerParameters(command=program, args=arguments, env=dict(os.environ))
-        try:
-            async with stdio_client(parameters, sys.stderr) as streams, anyio.create_task_group() as group:
-                self._dispatcher: JSONRPCDispatcher = JSONRPCDispatcher(*streams, on_stream_exception=self._not_mcp)
-                await group.start(self._dispatch)
-                self._started.set()
-                await self._closing.wait()
-                group.cancel_scope.cancel()
-        except OSError as error:
-            self.ended.set_result(f"`{program}` could not be started ({error.strerror or error}).{_cure_for(program)}")
-        finally:
-            if not self.ended.done():
-                self.ended.set_result(f"`{program}` was stopped.")
-            self._started.set()
+    async def stop(self) -> None:
+        await self._stop_process()
+        await asyncio.shield(self.ended)
 
-    async def _dispatch(self, *, task_status: Any) -> None:
-        await self._dispatcher.run(self._on_request, self._ignore, self._on_notification, task_status=task_status)
-        await asyncio.sleep(LAST_WORDS_WAIT)
-        self.ended.set_result(self._explained("has exited"))
-        self._closing.set()
+    async def _stop_process(self) -> None:
+        """As the protocol asks of a host: end its input, then ask it to go, then kill it."""
+        if self._input:
+            self._input.close()
+            for is_last in (False, True):
+                await asyncio.wait([self._exited], timeout=EXIT_WAIT)
+                if not self._exited.done():
+                    _kill_tree(self._process.pid, by_force=is_last)
 
-    async def _on_request(self, _: object, method: str, params: Mapping[str, Any] | None) -> Json:
-        return {} if method == "ping" else await self._listener.asked(method, dict(params or {}))
+    def _wait_for_exit(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._process.wait()
+        on_loop(loop, self._exited.set_result, None)
 
-    def _on_notification(self, method: str, params: Mapping[str, Any] | None) -> bool:
-        if method != "notifications/cancelled":  # the dispatcher has acted on it
-            self._listener.notified(method, None if params is None else dict(params))
-        return True
+    async def _see_out(self) -> None:
+        await asyncio.wait([self._exited, self._output.ended], return_when=asyncio.FIRST_COMPLETED)
+        await self._stop_process()  # one that has closed its output can answer nothing more
+        for _ in range(LONGEST_LAST_WORDS):
+            read = self._output.bytes_read
+            await asyncio.sleep(LAST_WORDS_WAIT)
+            if self._output.ended.done() or read == self._output.bytes_read:
+                break
+        self._output.end_line()
+        self.ended.set_result(self.explained("has exited"))
 
-    async def _ignore(self, *_: object) -> None:
-        pass
 
-    async def _not_mcp(self, error: Exception) -> None:
-        """Banners and stray prints do no harm. But a request must not wait for ever for an answer that was garbled."""
-        seen = [problem["input"] for problem in error.errors()] if isinstance(error, ValidationError) else [error]
-        whole = next((each for each in seen if isinstance(each, dict) and "id" in each), seen[0])
-        if (number := _answered_by(whole)) in self._requests:
-            self._requests[number].cancel()
-        if (line := str(whole).strip()[:LONGEST_NOISE]) and len(self._noise) < NOISE_SHOWN:
-            self._noise.append(line)
-            self._noisy.set()
-            logger.warning("Passed over a line on stdout that is not MCP: %r", line)
+if sys.platform == "win32":
+
+    def _start(command: Sequence[str]) -> "subprocess.Popen[bytes]":
+        program, pipe = shutil.which(command[0]) or command[0], subprocess.PIPE  # `npx` is `npx.cmd`
+        flags = subprocess.CREATE_NO_WINDOW
+        return subprocess.Popen([program, *command[1:]], stdin=pipe, stdout=pipe, stderr=2, creationflags=flags)
+
+    def _kill_tree(pid: int, *, by_force: bool) -> None:
+        with suppress(OSError):
+            if by_force:
+                os.kill(pid, signal.SIGTERM)
+            else:
+                kill = ["taskkill", "/F", "/T", "/PID", str(pid)]
+                subprocess.run(kill, capture_output=True, check=False, creationflags=subprocess.CREATE_NO_WINDOW)
+
+else:
+
+    def _start(command: Sequence[str]) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+
+    def _kill_tree(pid: int, *, by_force: bool) -> None:
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL if by_force else signal.SIGTERM)
 
 
 def _cure_for(program: str) -> str:
@@ -207,12 +117,3 @@ def _cure_for(program: str) -> str:
     if " " in program:
         return " Give the program and each of its arguments as a word of its own."
     return " Give its full path: a host's PATH is often shorter than a shell's."
-
-
-def _answered_by(garbled: object) -> int:
-    """The number of the request, or 0."""
-    if isinstance(garbled, str):
-        with suppress(ValueError, RecursionError):
-            garbled = json.loads(garbled)  # which takes more than the SDK does, such as half a surrogate pair
-    message = as_object(garbled)
-    return number if isinstance(number := message.get("id"), int) and "method" not in message else 0

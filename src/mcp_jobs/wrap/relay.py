@@ -1,37 +1,50 @@
 """The process that the host launched. It only carries bytes, so the host may kill it at no cost to a job."""
 
 import os
-import signal
 import subprocess
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from typing import IO
 
-from mcp_jobs.core.detach.process import BackgroundProcess
+CHUNK = 256 * 1024
+LAST_WORDS_WAIT = 0.05
+FAREWELLS = (b"\0", b"\1")
+"""One ends the background process's output, and gives the exit status. No line of JSON holds these bytes.
 
-CHUNK = 1024 * 1024
-LAST_WORDS_WAIT = 0.1
-FAREWELL = b"\0"
-"""Ends the output of a process that goes on. Closing it would not do: on Windows, Python's launcher holds it too."""
+Closing the pipe would not do: on Windows, Python's launcher holds it too.
+"""
 
 
-def relay(background: BackgroundProcess) -> int:
-    """Returns an exit status, once the background process has ended its output."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    process = background.process
-    assert process.stdin and process.stdout and process.stderr
-    threading.Thread(target=_pass_input, args=[process.stdin], daemon=True).start()
-    errors = threading.Thread(target=_copy, args=[process.stderr.fileno(), 2], daemon=True)
-    errors.start()
-    try:
-        _pass_output(process.stdout.fileno())
-        errors.join(LAST_WORDS_WAIT)
-        status = process.wait(LAST_WORDS_WAIT)
-    except subprocess.TimeoutExpired:  # it has jobs to finish
-        return 0
-    finally:
-        background.close()
-    return status if status >= 0 else 1
+def relay_to(background: "subprocess.Popen[bytes]", unsent: bytes) -> int:
+    """Returns an exit status. `unsent` is what has already been read from the host."""
+    to, output, errors = background.stdin, background.stdout, background.stderr
+    assert to and output and errors
+    copying = threading.Thread(target=_copy, args=[errors.fileno(), 2], daemon=True)
+    copying.start()
+    threading.Thread(target=background.wait, daemon=True).start()
+    status = relay(lambda data: write_all(to.fileno(), data), to.close, lambda: os.read(output.fileno(), CHUNK), unsent)
+    copying.join(LAST_WORDS_WAIT)
+    return status
+
+
+def relay(send: Callable[[bytes], None], end: Callable[[], None], receive: Callable[[], bytes], unsent: bytes) -> int:
+    def pass_input() -> None:
+        with suppress(OSError):
+            data = unsent or os.read(0, CHUNK)
+            while data:
+                send(data)
+                data = os.read(0, CHUNK)
+        with suppress(OSError):
+            end()
+
+    threading.Thread(target=pass_input, daemon=True).start()
+    with suppress(OSError, EOFError):
+        while data := receive():
+            if data[-1:] in FAREWELLS:
+                write_all(1, data[:-1])
+                return FAREWELLS.index(data[-1:])
+            write_all(1, data)
+    return 1
 
 
 def write_all(descriptor: int, data: bytes) -> None:
@@ -40,20 +53,7 @@ def write_all(descriptor: int, data: bytes) -> None:
         rest = rest[os.write(descriptor, rest) :]
 
 
-def _pass_input(to: IO[bytes]) -> None:
-    with suppress(OSError), to:
-        _copy(0, to.fileno())
-
-
-def _pass_output(source: int) -> None:
-    with suppress(OSError):
-        while data := os.read(source, CHUNK):
-            write_all(1, data.removesuffix(FAREWELL))
-            if data.endswith(FAREWELL):
-                return
-
-
 def _copy(source: int, target: int) -> None:
-    with suppress(OSError):
-        while data := os.read(source, CHUNK):
+    while data := os.read(source, CHUNK):
+        with suppress(OSError):  # a host that has closed our stderr must not hold up the server
             write_all(target, data)

@@ -2,25 +2,35 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from mcp_jobs.model.encoding import digest
+from mcp_jobs.model.basics import digest
 
 START_TIMEOUT = 20.0  # seconds; hosts give up after 30 or more, and say less
+SHORTEST_START = 0.1
+SLOW_AFTER = 2.0
 
 _LAUNCHER = re.compile(r"(npx|npm|pnpm|yarn|bunx?|deno|node|uvx?|pipx|py(thon[\d.]*)?|docker|java|cmd|run|exec|dlx)")
 _PLAIN_WORD = re.compile(r"\w[\w.-]{1,39}")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(NamedTuple):
     command: Sequence[str]
     name: str
-    ledger: str | None
-    wait: float
-    widget: bool
-    start_timeout: float | None
-    """None for `START_TIMEOUT`, or less for a command that prints something else than MCP."""
+    ledger: str | None = None
+    wait: float | None = None
+    widget: bool = False
+    detach: bool = True
+    start_timeout: float = START_TIMEOUT
+
+    @property
+    def slow_after(self) -> float:
+        return SLOW_AFTER if self.wait is None else self.wait
+
+    @property
+    def holds_replies(self) -> bool:
+        """Each of these options asks for a snapshot, which a held reply would keep from the host."""
+        return self.wait is None and not self.widget
 
 
 def name_of(command: Sequence[str]) -> str:

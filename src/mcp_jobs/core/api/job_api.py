@@ -85,10 +85,12 @@ class JobApi:
         in_this_folder: bool = False,
         at: float | None = None,
         links: str | None = None,
+        age: float | None = None,
     ) -> JobView:
         """A job that is on disk. Only a start over MCP joins an equal job, or counts against a quota.
 
         `links` is what the URIs of its files begin with. A caller who is told paths may also name local files.
+        `age` is for a call that has been under way for so many seconds, and whose real arguments stay in memory.
         """
         runtime = self._core.runtime
         runtime.note_use()
@@ -110,17 +112,12 @@ class JobApi:
             folder=self._folder if in_this_folder else "",
             at=at,
             links=links,
+            age=age,
         )
         row = await tracing.traced_start(runtime.ledger.write, start)
         if start.copies_local_files and not over_mcp:  # code may delete its file, or exit, as soon as this returns
             row = await required(runtime.files).intake.finish(row)
         return JobView(row, caller, joined=start.joined)
-
-    async def would_join(self, handler: Handler, arguments: Arguments, caller: Caller) -> bool:
-        """Whether a start in this folder would join a job. It writes nothing."""
-        runtime = self._core.runtime
-        start = starts.for_caller(call_of(handler, arguments, caller, runtime.worker.settings), folder=self._folder)
-        return start.dedupe_key is not None and await runtime.ledger.any_to_join(start.dedupe_key)
 
     @property
     def _folder(self) -> str:

@@ -26,6 +26,10 @@ class JobView:
         """Whether the start that gave this picture found the job under way."""
         return self._joined
 
+    def as_joined(self) -> "JobView":
+        """For `wrap`, which knows by itself which call repeats which."""
+        return JobView(self._row, self._viewer, joined=True)
+
     @property
     def viewer(self) -> Viewer:
         return self._viewer

@@ -4,7 +4,6 @@ import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import BinaryIO
 
 from mcp_jobs.ledger.life_locks import LifeLocks
 
@@ -44,10 +43,6 @@ class Assignment:
 
     def to_environment(self) -> dict[str, str]:
         return {VARIABLE: json.dumps(asdict(self))}
-
-
-def open_log(path: str) -> BinaryIO:
-    return open(path, "ab", opener=lambda path, flags: os.open(path, flags, 0o600))
 
 
 # Taken out at once, or a server that a handler starts would think that it was meant.

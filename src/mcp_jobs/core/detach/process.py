@@ -6,35 +6,11 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
 
-from mcp_jobs.core.detach.assignment import Assignment, open_log
+from mcp_jobs.core.detach.assignment import Assignment
+from mcp_jobs.core.detach.spawning import open_log, rotate_log, start_apart
 from mcp_jobs.ledger.database import Database
 from mcp_jobs.ledger.drivers.location import default_path, file_of
-
-LARGEST_LOG = 1024 * 1024  # bytes, at a start; one older log is kept
-
-
-if sys.platform == "win32":
-    import win32api  # pywin32 comes with the SDK
-    import win32con
-    import win32job
-
-    def start_apart(command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
-        """Raises `OSError` if the app forbids it."""
-        flags = subprocess.CREATE_BREAKAWAY_FROM_JOB | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        process: subprocess.Popen[bytes] = subprocess.Popen(command, creationflags=flags, **options)
-        # Job objects nest. A virtual environment's launcher adds one that lets go, and the app's may still hold on.
-        if win32job.IsProcessInJob(win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, process.pid), None):
-            process.kill()
-            process.wait()
-            raise PermissionError("The app keeps its servers' processes in a job object")
-        return process
-
-else:
-
-    def start_apart(command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
-        return subprocess.Popen(command, start_new_session=True, **options)
 
 
 def _launch_folder() -> str | None:
@@ -62,7 +38,7 @@ class BackgroundProcess:
             stack.enter_context(given.locks.hold(given.lifeline))
             given.unready.touch(0o600)
             stack.callback(given.unready.unlink, missing_ok=True)
-            _rotate(Path(given.log))
+            rotate_log(given.log)
             with open_log(given.log) as log:
                 self.process = start_apart(
                     _command_line(),
@@ -94,9 +70,3 @@ def _command_line() -> list[str]:
         if place >= 0 and arguments[place] == sys.argv[0] and Path(script).name == Path(sys.argv[0]).name:
             arguments[place] = script
     return [sys.executable, "-u", *arguments]
-
-
-def _rotate(log: Path) -> None:
-    with suppress(OSError):  # there is none, or Windows keeps it for a process that has it open
-        if log.stat().st_size > LARGEST_LOG:
-            log.replace(f"{log}.1")

@@ -32,6 +32,8 @@ def on_stdio(options: Options) -> Role:
     if ASSIGNMENT:  # the program has several servers, and this process was started for another
         return Role("script", replace(options, concurrency=0))
     options = replace(options, grace=min(options.grace, STDIO_GRACE))
+    if options.keeps_its_jobs:
+        return Role("background" if options.detach else "stdio", options, (secrets.token_hex(8),))
     if options.detach and options.concurrency and not options.engine:
         return Role("stdio", options, (secrets.token_hex(8),), delegates=True)
-    return Role("stdio", options, (secrets.token_hex(8),) if options.keeps_its_jobs else ())
+    return Role("stdio", options)

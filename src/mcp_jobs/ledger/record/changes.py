@@ -63,6 +63,8 @@ class Start(Change):
     quota: int | None = None
     joined: bool = False  # set with the result
     at: float | None = None
+    age: float = 0.0
+    """Seconds for which its work has been under way already."""
     line: str | None = None
     """Of a map with `concurrency`."""
     known_result: tuple[HandlerPolicy, Returned] | None = None

@@ -299,11 +299,11 @@ def conclude(row: JobRow, policy: HandlerPolicy, outcome: Outcome) -> None:
         row.state["cause"] = outcome.cause
     match outcome:
         case Returned(payloads, fields):
-            row.new_payloads.update(payloads)
-            row.state["sizes"] = {name: len(data) for name, data in payloads.items()}
+            _keep_result(row, payloads)
             uri = policy.result_uri.replace("{jobId}", row.id)
             end(row, "job.completed", resultResourceId=uri, **fields)
         case Failed(error):
+            _keep_result(row, outcome.payloads)
             end(row, "job.failed", **error)
         case Crashed():
             hint = "Starting it again may work. The server's operator can see the details."
@@ -319,6 +319,12 @@ def conclude(row: JobRow, policy: HandlerPolicy, outcome: Outcome) -> None:
             hand_back(row)
         case Lost(recover):
             lose(row, recover)
+
+
+def _keep_result(row: JobRow, payloads: dict[str, bytes]) -> None:
+    if payloads:
+        row.new_payloads.update(payloads)
+        row.state["sizes"] = {name: len(data) for name, data in payloads.items()}
 
 
 def _retry_or_fail(row: JobRow, policy: HandlerPolicy, error: JobError) -> None:

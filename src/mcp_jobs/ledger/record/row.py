@@ -19,12 +19,11 @@ from mcp_jobs.model.files import FILES_SHOWN, Source, StoredFile, as_shown
 from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.outcomes import Cause
 from mcp_jobs.model.questions import Answer, OpenQuestion
-from mcp_jobs.model.snapshot import Snapshot
+from mcp_jobs.model.snapshot import SNAPSHOT_TEXT, Snapshot
 from mcp_jobs.model.states import ENDS, Status, next_state
 from mcp_jobs.model.waits import Suspension, Tally
 from mcp_jobs.model.wire import Json, rfc3339
 
-SNAPSHOT_TEXT = 2000  # characters; a snapshot must suit a model's context, and the event has the whole text
 STAGES_KEPT = 50
 NEVER = 1e18
 _OF_A_WAIT = ("waitingFor", "wakesAt", "done", "total")
@@ -59,6 +58,7 @@ class JobState(TypedDict, total=False):
     launch: str  # the launch whose processes run the job
     terms: list[str]  # what code must know to run it
     exclusive: str  # the key's text
+    adopted: bool  # its work was under way before it, as under `wrap`, and its arguments were never stored
     has_secrets: bool  # stays after they are erased
     trace: dict[str, str]  # the W3C trace context of the start
     deadline: float
@@ -400,7 +400,8 @@ class JobRow:
         """
         self.status = next_state(self.status if self.sequence else None, event_type)
         self.sequence += 1
-        timestamp = rfc3339(self.now)
+        began_earlier = "adopted" in self.state and event_type in ("job.created", "job.started")
+        timestamp = rfc3339(self.created_at if began_earlier else self.now)
         fields = {name: value for name, value in fields.items() if value is not None or name == "data"}
         if event_type == "job.progress":
             fields["percentage"] = min(100, max(fields["percentage"], self.snapshot["percentage"]))

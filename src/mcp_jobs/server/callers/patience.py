@@ -49,6 +49,9 @@ class Patience:
             if self._under_way.get(key) == began:
                 del self._under_way[key]
 
+    def forget(self) -> None:
+        self._lessons.clear()
+
     def _shortened(self, client: Hashable, seconds: float) -> float:
         lesson = self._lessons.get(client)
         if lesson is None or not lesson.waits_left or seconds <= SHARE * lesson.gave_up_after:

@@ -12,6 +12,7 @@ from mcp_jobs.server.signature.arguments import REPAIR
 
 LONGEST_LABEL = 200  # bytes, so that a page of `job_list` suits every host
 LONGEST_QUERY_VALUE = 16  # a longer one may be a signature
+ONLY_LABEL = "(masked)"  # the one stored argument of a job whose real ones stay in memory: its line
 _WIDTHS = (120, 80, 60, 40, 24, 12)
 
 _SECRET_NAME = re.compile(
@@ -25,7 +26,7 @@ _SETTING = re.compile(r"([?&#]?)(?<![\w-])([\w-]+)=([^&\s]*)")
 
 def label_of(arguments: Json) -> str:
     """Long values give way first, so that a short one after them still shows."""
-    values = {name: dumps(value) for name, value in _without_secrets(arguments).items() if not name.startswith(REPAIR)}
+    values = {name: dumps(value) for name, value in without_secrets(arguments).items() if not name.startswith(REPAIR)}
     for width in _WIDTHS:
         line = ", ".join(f"{name}={clipped(value, width)}" for name, value in values.items())
         if len(line.encode()) <= LONGEST_LABEL:
@@ -43,13 +44,13 @@ def _is_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(_CAMEL_HUMP.sub("_", name).lower()))
 
 
-def _without_secrets(fields: Json) -> Json:
+def without_secrets(fields: Json) -> Json:
     return {name: _safe(value) for name, value in fields.items() if not _is_secret(name)}
 
 
 def _safe(value: object) -> object:
     if isinstance(value, dict):
-        return _without_secrets(value)
+        return without_secrets(value)
     if isinstance(value, list):  # no line has room for more than its ends
         return [*map(_safe, value if len(value) <= LONGEST_LABEL else value[: _WIDTHS[0]] + value[-_WIDTHS[0] :])]
     if isinstance(value, str):

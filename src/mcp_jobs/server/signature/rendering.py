@@ -2,22 +2,22 @@
 
 - `result` is the value's JSON.
 - `reply` is what else it takes to answer as a plain tool would.
-- `outline` exists if there are images, files or links: the JSON without their binary data, for a model to read.
+- `outline` exists if the content blocks say more than that JSON: the JSON without binary data, for a model to read.
 - `texts` exists for a long list, of which the SDK makes a text block for each item: only those texts.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, Protocol, get_args
+from typing import Any, NamedTuple, Protocol, get_args
 
 from mcp.server.mcpserver import Audio, Image
 from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata
 from mcp.types import CallToolResult, ContentBlock
 from pydantic import ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.errors import JobError, ToolFailed
 from mcp_jobs.model.values.readable import (
     AROUND_RESULT,
     NO_SUCH_NUMBER,
@@ -33,12 +33,14 @@ from mcp_jobs.model.wire import Json
 _OPERATOR = "This is a fault in the tool. Tell the server's operator."
 _BLOCKS = (*get_args(ContentBlock), Image, Audio)
 _TEXTS_AT_ONCE = 10_000
+_SHORTEST_MEDIA = 32  # characters; a shorter text may stand in the data by chance
 
 
 class Converter(Protocol):
     """A framework's rules for a tool's return value."""
 
-    wrap_output: bool
+    @property
+    def wrap_output(self) -> bool: ...
 
     @property
     def output_schema(self) -> Json | None: ...
@@ -46,14 +48,31 @@ class Converter(Protocol):
     def convert_result(self, value: Any, /) -> object: ...
 
 
-def render(rules: Converter, value: Any) -> dict[str, bytes]:
+class AsGiven(NamedTuple):
+    """The rules for a value that is a `CallToolResult` already, and that no schema binds."""
+
+    wrap_output: bool = False
+    output_schema: Json | None = None
+
+    def convert_result(self, value: Any, /) -> object:
+        return value
+
+
+def render(rules: Converter, value: Any, *, keeps_blocks: bool = False) -> dict[str, bytes]:
+    """With `keeps_blocks`, a text that only repeats the structured data is also read back as a block of its own."""
     with _as_invalid_result():
         if isinstance(rules, FuncMetadata) and (payloads := _long_list(rules, value)):
             return payloads
         converted = rules.convert_result(value)
         if not isinstance(converted, CallToolResult):
             raise JobError("invalid_result", "A job cannot return InputRequiredResult.", "Use `job.ask` instead.")
-        return _payloads(rules, converted, value)
+        if not converted.is_error:
+            return _payloads(rules, converted, value, keeps_blocks)
+        message = "\n".join(getattr(block, "text", "") for block in converted.content) or "The tool failed."
+        if converted.structured_content is None and all(block.type == "text" for block in converted.content):
+            raise JobError("tool_error", message)
+        payloads = _payloads(AsGiven(), converted, converted, keeps_blocks=True)
+    raise ToolFailed("tool_error", message, payloads)
 
 
 @contextmanager
@@ -69,11 +88,11 @@ def _as_invalid_result() -> Iterator[None]:
         raise JobError("invalid_result", f"The result is not JSON: {error}", _OPERATOR) from error
 
 
-def _payloads(rules: Converter, converted: CallToolResult, value: Any) -> dict[str, bytes]:
+def _payloads(rules: Converter, converted: CallToolResult, value: Any, keeps_blocks: bool) -> dict[str, bytes]:
     reply = converted.model_dump(mode="json", by_alias=True, exclude_none=True, include={"content", "meta"})
     content, structured = reply["content"], converted.structured_content
     if converted.is_error:
-        raise JobError("tool_error", "\n".join(block.get("text", "") for block in content) or "The tool failed.")
+        reply["isError"] = True
     has_blocks = any(block["type"] != "text" for block in content)
     if structured is not None:
         # Our output schema says "object", for the snapshot's sake. So other values are wrapped, as in the 2025 era.
@@ -92,9 +111,33 @@ def _payloads(rules: Converter, converted: CallToolResult, value: Any) -> dict[s
     payloads = {"result": result, "reply": to_json(reply)}
     if reply["content"] != "json" or "_meta" in reply:  # else it holds nothing of the handler's
         read_back(payloads["reply"], AROUND_RESULT)
-    if has_blocks:
-        payloads["outline"] = to_json([*map(_without_binary, content)]) if reply["content"] == "result" else result
+    if reply["content"] == "result":
+        payloads["outline"] = to_json([*map(without_binary, content)])
+    elif has_blocks or keeps_blocks or (isinstance(value, CallToolResult) and not only_repeats(content, result)):
+        payloads["outline"] = _without_media(result, content)
     return payloads
+
+
+def only_repeats(content: Sequence[Json], result: bytes) -> bool:
+    """Whether the texts among the blocks say the same as the result's JSON, as the frameworks' own texts do."""
+    texts, value = [block["text"] for block in content if block["type"] == "text"], from_json(result)
+    said = [_parsed(text) for text in texts]
+    return bool(texts) and (texts in (value, [value]) or said in (value, [value], [{"result": value}]))
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError:
+        return text
+
+
+def _without_media(result: bytes, content: Sequence[Json]) -> bytes:
+    """Some tools repeat their blocks in their structured data."""
+    for block in content:
+        if len(data := block.get("data") or block.get("resource", {}).get("blob") or "") > _SHORTEST_MEDIA:
+            result = result.replace(to_json(data), b'"(the data of a content block)"')
+    return result
 
 
 def _unstructured(value: Any, texts: list[str]) -> bytes:
@@ -158,6 +201,6 @@ def _flattened(items: Sequence[Any]) -> Iterator[Any]:
             yield item
 
 
-def _without_binary(block: Json) -> Json:
+def without_binary(block: Json) -> Json:
     kept = {name: value for name, value in block.items() if name not in ("data", "blob")}
-    return kept | {"resource": _without_binary(block["resource"])} if "resource" in block else kept
+    return kept | {"resource": without_binary(block["resource"])} if isinstance(block.get("resource"), dict) else kept

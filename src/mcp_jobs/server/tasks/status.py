@@ -6,7 +6,7 @@ from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, in_words
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.tools import notes, replies, results
+from mcp_jobs.server.tools import calls, notes, replies, results
 from mcp_jobs.server.view_context import ViewContext
 
 PROTOCOL_FAULTS = frozenset({"internal_error", "timeout", "worker_lost"})
@@ -80,7 +80,8 @@ async def tool_result(views: ViewContext, job: JobView, *, streamed: bool) -> Js
     if not job.ended:  # it has been handed over
         answer = replies.snapshot_reply(job, job.sequence)
     elif job.status != "completed":
-        answer = replies.failure_reply(job, notes.of_end(views, job))
+        limit = LARGEST_STREAMED // 3 if streamed else views.limits.result  # its text is in both forms of the answer
+        answer = await calls.failure_reply(views, job, limit, notes.of_end(views, job))
     elif reply := await _whole_reply(views, job, LARGEST_STREAMED if streamed else None):
         reply["_meta"] = reply.get("_meta", {}) | replies.meta("result", job.id)
         return reply

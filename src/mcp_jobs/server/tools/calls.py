@@ -36,11 +36,13 @@ async def call_job(
         return await answer_call(views, ctx, job, seconds)
 
 
-async def answer_call(views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float) -> CallToolResult:
+async def answer_call(
+    views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float, said: Sequence[str] = ()
+) -> CallToolResult:
     """The answer to a call that has just started `job`, or joined it."""
     if ctx and views.push:
         notifications.push(views.api, ctx, job)
-    reply = await _outcome_within(views, ctx, job, seconds, notes.of_start(job))
+    reply = await _outcome_within(views, ctx, job, seconds, [*notes.of_start(job), *said])
     if job.joined:
         reply.meta = (reply.meta or {}) | {META_JOINED: True}
     return for_protocol(ctx, reply)
@@ -60,8 +62,16 @@ async def _outcome_within(
             return CallToolResult.model_validate(reply)
     said = [*said, *await _notes(views, ctx, job)]
     if seconds and job.status in ("failed", "canceled"):
-        return replies.failure_reply(job, said)
+        return await failure_reply(views, job, inline_limit(views, ctx), said)
     return replies.snapshot_reply(job, poll=1, notes=said)
+
+
+async def failure_reply(views: ViewContext, job: JobView, limit: int, said: Sequence[str]) -> CallToolResult:
+    """A job that failed or was canceled, as its tool's error, with all that the tool said if that fits in `limit`."""
+    with suppress(JobError):
+        if results.has_blocks(job) and results.fits_inline(job, limit):
+            return replies.failure_reply(job, said, await results.read_whole(views.api, job))
+    return replies.failure_reply(job, said)
 
 
 async def status_reply(
@@ -115,7 +125,7 @@ async def wait_for(
     """The job once it ends or asks, or after `seconds`, or just before the client would give up."""
     if ctx and seconds and not job.settled:
         seconds, call = min(seconds, needs_of(ctx).longest_wait), None if poll is None else (job.id, poll)
-        with views.patience.waiting(_client(ctx, job), seconds, call) as seconds:
+        with views.patience.waiting(whose_patience(ctx, job), seconds, call) as seconds:
             job = await _wait_and_report(views, ctx, job, seconds)
     elif not job.settled:
         job = await _wait_and_report(views, ctx, job, seconds)
@@ -123,7 +133,7 @@ async def wait_for(
     return job
 
 
-def _client(ctx: RequestContext, job: JobView) -> Hashable:
+def whose_patience(ctx: RequestContext, job: JobView) -> Hashable:
     """Whose patience a wait shows. Anonymous callers must not shorten each other's."""
     if isinstance(job.viewer, Caller) and job.viewer.name is not None:
         return job.viewer.key, client_name(ctx)[:100]

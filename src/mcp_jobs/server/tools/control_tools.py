@@ -3,7 +3,6 @@
 import inspect
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -18,8 +17,8 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import Status
 from mcp_jobs.model.wire import Json, WireModel
 from mcp_jobs.server.callers.owners import RequestContext
-from mcp_jobs.server.files.resources import for_protocol, link_blocks, with_few_files
-from mcp_jobs.server.signature.labels import label_of
+from mcp_jobs.server.files.resources import for_protocol, with_few_files
+from mcp_jobs.server.signature.labels import ONLY_LABEL, label_of
 from mcp_jobs.server.signature.schemas import INTEGER, OBJECT, STRING, or_error, record, snapshot_schema, without_true
 from mcp_jobs.server.signature.signature import describe_invalid
 from mcp_jobs.server.streams import notifications
@@ -89,17 +88,19 @@ class JobWait(ControlTool):
                 return replies.snapshot_reply(job, (self.poll or 0) + 1, notes=[reason])
             case JobView() as settled:
                 job = settled
-        if job.status != "completed" or not results.fits_inline(job, calls.inline_limit(views, ctx)):
-            return await calls.status_reply(
+        if not (results.can_be_read(job) and results.fits_inline(job, calls.inline_limit(views, ctx))):
+            reply = await calls.status_reply(
                 views, ctx, job, (self.poll or 0) + 1, self.seconds or None, partials_after=self.after
             )
-        api = views.api
-        inline = {"result": from_json(await api.result(job))}
-        return replies.snapshot_reply(job, 0, extra=inline, blocks=await results.content_blocks(api, job))
+            reply.is_error = results.is_error_result(job)
+            return reply
+        if results.has_blocks(job):
+            return replies.blocks_reply(job, await results.read_whole(views.api, job), notes.of_end(views, job))
+        return replies.snapshot_reply(job, 0, extra={"result": from_json(await views.api.result(job))})
 
 
 class JobResult(ControlTool):
-    """Read the result of a completed job, a page at a time. The pages' `text`, joined, is the result's JSON."""
+    """Read the result of a job that has ended, a page at a time. The pages' `text`, joined, is the result's JSON."""
 
     name, title = "job_result", "Read a job's result"
 
@@ -110,35 +111,26 @@ class JobResult(ControlTool):
 
     @classmethod
     def output_schema(cls) -> Json:
-        return record({"jobId": STRING, "page": INTEGER, "pages": INTEGER, "text": STRING}, next=OBJECT)
+        return record(
+            {"jobId": STRING, "page": INTEGER, "pages": INTEGER, "text": STRING}, next=OBJECT, content=_OBJECTS
+        )
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         job, api = await views.api.find(self.job_id, caller), views.api
         if self.partials:
             until = job.sequence if self.until is None else self.until  # so that all pages are of one moment
             page = results.page_of(await views.partials.as_json(job, until), self.page, calls.inline_limit(views, ctx))
-            return self._page_reply(job, page, "partial results", partials=True, until=until)
+            return replies.page_reply(job, self.page, page, "partial results", partials=True, until=until)
         if not job.ended:
             hint = f"Do not start it again: {replies.instruction(replies.call_to('job_wait', jobId=job.id))}."
             error = JobError("not_ready", "The job has no result yet.", hint)
             return replies.error_reply(error, job, await notes.about(views, job))
-        if job.status != "completed":
+        if not results.can_be_read(job):
             return replies.failure_reply(job, notes.of_end(views, job))
         page = await results.read_page(api, job, self.page, calls.inline_limit(views, ctx))
-        blocks = await results.content_blocks(api, job) if self.page == 1 else []
-        blocks += link_blocks(job.snapshot, blocks) if self.page == 1 else []
-        return self._page_reply(job, page, "result", blocks)
-
-    def _page_reply(
-        self, job: JobView, page: results.ResultPage, of: str, blocks: Sequence[Json] = (), **again: object
-    ) -> CallToolResult:
-        text, pages = page
-        data: Json = {"jobId": job.id, "page": self.page, "pages": pages, "text": text}
-        words = f"Page {self.page} of {pages} of the {of} of {job.id}."
-        if self.page < pages:
-            data["next"] = replies.call_to("job_result", jobId=job.id, page=self.page + 1, **again)
-            words += f" For more, {replies.instruction(data['next'])}."
-        return replies.tool_reply(f"{words}\n{text}", data, blocks)
+        if job.status != "completed" and self.page == page.pages == 1:
+            return replies.failure_reply(job, notes.of_end(views, job), await results.read_whole(api, job))
+        return replies.page_reply(job, self.page, page, "result" if job.status == "completed" else "error")
 
 
 class JobCancel(ControlTool):
@@ -193,8 +185,8 @@ class JobList(ControlTool):
     @staticmethod
     async def _listed(views: ViewContext, job: JobView) -> Json:
         """Of a tool that is gone, nothing says any more which arguments were resolved."""
-        tool = views.tools.get(job.tool)
-        label = tool and label_of(tool.signature.from_caller(await views.api.arguments(job)))
+        tool, stored = views.tools.get(job.tool), await views.api.arguments(job)
+        label = stored[ONLY_LABEL] if ONLY_LABEL in stored else tool and label_of(tool.signature.from_caller(stored))
         return with_few_files(job.snapshot, 1) | ({"arguments": label} if label else {})
 
 

@@ -15,6 +15,7 @@ from mcp_jobs.model.wire import META_JOB_ID, META_JOINED, META_KIND, Json
 from mcp_jobs.server.files.resources import link_blocks, with_few_files
 from mcp_jobs.server.signature.labels import clipped
 from mcp_jobs.server.tools.notes import FORM_FOLLOWS, Asleep, Obstacle
+from mcp_jobs.server.tools.results import ResultPage, Whole, can_be_read, is_error_result, outline_of
 
 LONGEST_TEXT = 250  # bytes about a running job, or 90 tokens. Its stage and message get what the rest leaves.
 SHORTEST_PROGRESS = 16
@@ -32,6 +33,16 @@ _STATES = {
 def tool_reply(words: str, data: Json, blocks: Sequence[Json] = (), **fields: object) -> CallToolResult:
     content = [{"type": "text", "text": words}, *blocks]
     return CallToolResult.model_validate({"content": content, "structuredContent": data, **fields})
+
+
+def _reply_around(
+    own: Sequence[Json], words: str, data: Json, links: Sequence[Json], **fields: object
+) -> CallToolResult:
+    """A tool's own text is what the model has asked for, so it comes before our words."""
+    reply = tool_reply(words, data, [*own, *links], **fields)
+    if any(block["type"] == "text" for block in own):
+        reply.content.insert(len(own), reply.content.pop(0))
+    return reply
 
 
 def meta(kind: str, job_id: str | None, *, joined: bool = False) -> Json:
@@ -58,9 +69,46 @@ def error_reply(error: JobError, job: JobView | None = None, notes: Sequence[str
     return tool_reply("\n".join(filter(None, [*lines, *notes])), data, links, isError=True, _meta=meta("error", job_id))
 
 
-def failure_reply(job: JobView, notes: Sequence[str] = ()) -> CallToolResult:
+def failure_reply(job: JobView, notes: Sequence[str] = (), whole: Whole | None = None) -> CallToolResult:
     """A job that failed or was canceled, as its tool's error."""
-    return error_reply(error_of(job.to_snapshot()), job, notes)
+    if whole:
+        reply = blocks_reply(job, whole, notes)
+        reply.is_error, reply.meta = True, meta("error", job.id)
+        return reply
+    if not can_be_read(job):
+        return error_reply(error_of(job.to_snapshot()), job, notes)
+    call = call_to("job_result", jobId=job.id, page=1)
+    reply = error_reply(error_of(job.to_snapshot()), job, [*notes, f"To read all of it, {instruction(call)}."])
+    reply.structured_content = {**(reply.structured_content or {}), "next": call}
+    return reply
+
+
+def blocks_reply(job: JobView, whole: Whole, notes: Sequence[str]) -> CallToolResult:
+    """The snapshot of a job that has ended, with its tool's own content blocks."""
+    page, snapshot = whole.page, with_few_files(job.snapshot)
+    if error := snapshot.get("error"):  # its message is in the blocks
+        lines = [f"Job {job.id} has failed ({error['code']}).", error.get("hint") and f"Hint: {error['hint']}", *notes]
+    else:
+        lines = [f"Job {job.id} has completed.", snapshot.get("summary"), *notes]
+    words = " ".join(filter(None, lines)) + ("" if page.blocks_say_text else f" Its structured result:\n{page.text}")
+    data, links = {**snapshot, **whole.fields, **_note(notes)}, link_blocks(job.snapshot, page.blocks)
+    return _reply_around(page.blocks, words, data, links, isError=is_error_result(job), _meta=meta("snapshot", job.id))
+
+
+def page_reply(job: JobView, number: int, page: ResultPage, of: str, **again: object) -> CallToolResult:
+    """`again` holds the further arguments of the call for the next page."""
+    data: Json = {"jobId": job.id, "page": number, "pages": page.pages, "text": page.text}
+    words = f"Page {number} of {page.pages} of the {of} of {job.id}."
+    if page.blocks and not page.text_says_blocks:
+        data["content"] = outline_of(page.blocks)
+    if of == "error":
+        data["error"] = job.snapshot["error"] | {"message": clipped(job.snapshot["error"]["message"], LONGEST_WARNING)}
+    if number < page.pages:
+        data["next"] = call_to("job_result", jobId=job.id, page=number + 1, **again)
+        words += f" For more, {instruction(data['next'])}."
+    words += f"\n{page.text}" if page.text and not page.blocks_say_text else ""
+    links = link_blocks(job.snapshot, page.blocks) if number == 1 and not again else ()
+    return _reply_around(page.blocks, words, data, links, isError=of == "error")
 
 
 def snapshot_reply(
@@ -68,7 +116,6 @@ def snapshot_reply(
     poll: int,
     seconds: float | None = None,
     extra: Json | None = None,
-    blocks: Sequence[Json] = (),
     notes: Sequence[str] = (),
     after: int | None = None,
 ) -> CallToolResult:
@@ -84,8 +131,7 @@ def snapshot_reply(
         rest = " ".join([*notes, advice])
         progress = _progress(job, LONGEST_TEXT - len(rest), stuck=_is_stuck(notes))
         words = " ".join([*progress, rest]) + (f"\n{dumps(extra)}" if extra else "")
-    links = link_blocks(job.snapshot, blocks) if job.settled else ()
-    return tool_reply(words, data, [*blocks, *links], _meta=meta("snapshot", job.id))
+    return tool_reply(words, data, link_blocks(job.snapshot) if job.settled else (), _meta=meta("snapshot", job.id))
 
 
 def _note(notes: Sequence[str]) -> Json:
@@ -127,8 +173,8 @@ def _next_step(
         call = call_to("job_result", jobId=job.id, page=1)
         return call, f"Do not start it again. To read its result, {instruction(call)}."
     if job.ended:
-        error = error_of(job.to_snapshot())
-        return None, in_words(error)
+        words, call = in_words(error_of(job.to_snapshot())), call_to("job_result", jobId=job.id, page=1)
+        return (call, f"{words} To read all of it, {instruction(call)}.") if can_be_read(job) else (None, words)
     if _is_asleep(notes):
         return None, "Tell the user when. Do not wait for it, and do not start it again."
     if not job.settled or FORM_FOLLOWS in notes:

@@ -1,31 +1,69 @@
 """The forms in which a result is read back. `rendering.py` says how it is stored."""
 
+import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from mcp_jobs.core.api.job_api import JobApi
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.files.resources import link_blocks
+from mcp_jobs.server.signature.rendering import only_repeats, without_binary
 
 LONGEST_CHARACTER = 4  # bytes of UTF-8
 
 
 class ResultPage(NamedTuple):
     text: str
+    """Its part of the result's JSON."""
     pages: int
+    blocks: Sequence[Json] = ()
+    """Its part of the tool's own content."""
+    blocks_say_text: bool = False
+    """Whether a model that reads the blocks needs nothing of `text`."""
+    text_says_blocks: bool = True
+    """Whether a model that is shown only structured data learns the blocks' texts from `text`."""
+
+
+class Whole(NamedTuple):
+    """A result or a failure with content blocks of its own, for one answer."""
+
+    page: ResultPage
+    fields: Json
+    """What the answer's structured data holds of it: `result`, `content` or both."""
+
+
+def can_be_read(job: JobView) -> bool:
+    """True for a completed job, and for a failure that says more than its snapshot."""
+    return job.ended and bool(job.result_sizes)
+
+
+def has_blocks(job: JobView) -> bool:
+    return job.ended and ("outline" in job.result_sizes or "message" in job.result_sizes)
+
+
+def is_error_result(job: JobView) -> bool:
+    """Whether the tool has returned a result that is marked as an error."""
+    return job.status == "failed" and "reply" in job.result_sizes
 
 
 def fits_inline(job: JobView, limit: int) -> bool:
     sizes = job.result_sizes
-    return sizes["result"] + (sizes["reply"] if "outline" in sizes else 0) <= limit
+    return sizes.get("message", 0) + sizes.get("result", 0) + (sizes["reply"] if "outline" in sizes else 0) <= limit
 
 
 async def plain_reply(api: JobApi, job: JobView) -> Json:
     """What the tool would have answered, had it been a plain one: a `CallToolResult` in its wire form."""
-    stored, result = await api.result_payload(job, "reply"), await api.result(job)
+    reply = await _own_reply(api, job)
+    reply["content"] += link_blocks(job.snapshot, reply["content"])
+    return reply
+
+
+async def _own_reply(api: JobApi, job: JobView) -> Json:
+    stored, result = await api.result_payload(job, "reply"), await _result(api, job)
     reply: Json = from_json(stored)
     if reply["content"] == "json":
         reply["content"] = [{"type": "text", "text": result.decode()}]
@@ -37,22 +75,87 @@ async def plain_reply(api: JobApi, job: JobView) -> Json:
         ]
     if shape := reply.pop("structured", None):
         reply["structuredContent"] = {"result": from_json(result)} if shape == "wrapped" else from_json(result)
-    reply["content"] += link_blocks(job.snapshot, reply["content"])
     return reply
 
 
-async def content_blocks(api: JobApi, job: JobView) -> list[Json]:
-    """The result's images, files and links."""
-    content = (await plain_reply(api, job))["content"] if "outline" in job.result_sizes else []
-    return [block for block in content if block["type"] != "text"]
+async def _result(api: JobApi, job: JobView) -> bytes:
+    return await (api.result(job) if job.status == "completed" else api.result_payload(job, "result"))
+
+
+async def read_whole(api: JobApi, job: JobView) -> Whole:
+    """Media is left out of the structured data too, since some hosts show that to the model as text."""
+    page = await read_page(api, job, 1, sys.maxsize)
+    if "message" in job.result_sizes:
+        return Whole(page, {"content": page.blocks})
+    result, outline = await _result(api, job), outline_of(page.blocks)
+    is_its_blocks = "structured" not in from_json(await api.result_payload(job, "reply"))
+    if is_its_blocks and result != page.text.encode():
+        return Whole(page, {"content": outline})
+    return Whole(page, {"result": from_json(result), **({} if page.text_says_blocks else {"content": outline})})
+
+
+def outline_of(blocks: Sequence[Json]) -> list[Json]:
+    """For structured data: only what a model can read of them."""
+    return [{name: value for name, value in without_binary(block).items() if name != "_meta"} for block in blocks]
 
 
 async def read_page(api: JobApi, job: JobView, page: int, limit: int) -> ResultPage:
-    name = "outline" if "outline" in job.result_sizes else "result"
-    start, size, pages = _span(job.result_sizes[name], page, limit)
+    if "message" in job.result_sizes:
+        blocks = [{"type": "text", "text": (await api.result_payload(job, "message")).decode(errors="ignore")}]
+        return _page_with_blocks(to_json(blocks), blocks, page, limit, are_the_same=True)
+    if "outline" in job.result_sizes:
+        reply, outline = await _own_reply(api, job), await api.result_payload(job, "outline")
+        are_the_same = "structuredContent" not in reply or only_repeats(reply["content"], outline)
+        return _page_with_blocks(outline, reply["content"], page, limit, are_the_same=are_the_same)
+    start, size, pages = _span(job.result_sizes["result"], page, limit)
     return ResultPage(
-        _text_of(await api.result_payload(job, name, start, start + size + LONGEST_CHARACTER - 1), size), pages
+        _text_of(await api.result_payload(job, "result", start, start + size + LONGEST_CHARACTER - 1), size), pages
     )
+
+
+def _page_with_blocks(data: bytes, blocks: list[Json], page: int, limit: int, *, are_the_same: bool) -> ResultPage:
+    """A model reads either the blocks or the structured data. If it needs both, the JSON comes after the blocks."""
+    of_blocks, of_data = _in_pages(blocks, limit), _span(len(data), 1, limit)[2]
+    has_text = any(text_in(block) for block in blocks)
+    is_apart = has_text and not are_the_same and len(data) + sum(map(_size_of, blocks)) > limit
+    before_data = len(of_blocks) if is_apart else 0
+    _check_page(page, pages := max(len(of_blocks), before_data + of_data))
+    text = page_of(data, page - before_data, limit).text if 0 < page - before_data <= of_data else ""
+    own = of_blocks[page - 1] if page <= len(of_blocks) else []
+    return ResultPage(text, pages, own, are_the_same, are_the_same or not has_text)
+
+
+def _in_pages(blocks: list[Json], limit: int) -> list[list[Json]]:
+    """In order. A block is cut only if its text is longer than a page, and media takes no room."""
+    pages: list[list[Json]] = [[]]
+    room = limit
+    for block in blocks:
+        pieces, text = [block], text_in(block).encode()
+        if len(text) > limit:
+            count = _span(len(text), 1, limit)[2]
+            pieces = [with_text(block, page_of(text, number + 1, limit).text) for number in range(count)]
+        for piece in pieces:
+            if (size := _size_of(piece)) > room and pages[-1]:
+                pages.append([])
+                room = limit
+            pages[-1].append(piece)
+            room -= size
+    return pages
+
+
+def _size_of(block: Json) -> int:
+    return len(to_json(without_binary(block)))
+
+
+def text_in(block: Json) -> str:
+    """Of a text block or of an embedded resource."""
+    return str(block.get("text") or block.get("resource", {}).get("text") or "")
+
+
+def with_text(block: Json, text: str) -> Json:
+    if block["type"] == "resource":
+        return block | {"resource": block["resource"] | {"text": text}}
+    return block | {"text": text}
 
 
 def page_of(whole: bytes, page: int, limit: int) -> ResultPage:
@@ -63,10 +166,13 @@ def page_of(whole: bytes, page: int, limit: int) -> ResultPage:
 def _span(length: int, page: int, limit: int) -> tuple[int, int, int]:
     """The start and the size of a page, counted from 1, and the number of pages."""
     size = max(limit - (LONGEST_CHARACTER - 1), LONGEST_CHARACTER)
-    pages = -(-length // size)
+    _check_page(page, pages := -(-length // size))
+    return (page - 1) * size, size, pages
+
+
+def _check_page(page: int, pages: int) -> None:
     if not 1 <= page <= pages:
         raise JobError("invalid_arguments", f"The result has no page {page}.", f"Ask for a page from 1 to {pages}.")
-    return (page - 1) * size, size, pages
 
 
 def _text_of(data: bytes, size: int) -> str:

@@ -1,0 +1,58 @@
+"""A wrapped tool's output schema, widened in a few words so that it also admits a job's snapshot."""
+
+from typing import Any
+from urllib.parse import urldefrag, urljoin
+
+from mcp_jobs.model.basics import Json
+from mcp_jobs.wrap.messages import without
+
+# With `properties`, FastMCP's client makes a class of this arm, and so does not take the server's value for one.
+SNAPSHOT = {"type": "object", "properties": {"jobId": {"type": "string"}}, "required": ["jobId"]}
+FASTMCP_WRAPS = "x-fastmcp-wrap-result"
+AT_THE_ROOT = ("$schema", "$id", "$defs", "definitions", "$vocabulary")
+OF_DATA = ("const", "enum", "default", "examples")
+OF_NAMES = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+
+
+def admitting_a_snapshot(schema: Json) -> Json:
+    """The server's schema moves down to be the first of two, so what points into it must follow."""
+    stays = [name for name in schema if name in AT_THE_ROOT or name.startswith("x-")]
+    if schema.get(FASTMCP_WRAPS) and "additionalProperties" not in schema:
+        stays.append("properties")  # FastMCP's client looks for `result` at the root, and a snapshot has none
+    root = str(schema.get("$id", "")).removesuffix("#")
+    try:
+        followed = _Mover(root, stays).schema(schema, root)
+    except (ValueError, RecursionError):  # an `$id` that is no URI, or a depth that no validator would follow
+        followed = schema
+    kept = {name: value for name, value in followed.items() if name in stays}
+    kept |= {"type": "object"} if schema.get("type") == "object" else {}
+    return kept | {"anyOf": [without(followed, *stays), SNAPSHOT]}
+
+
+class _Mover:
+    def __init__(self, root: str, stays: list[str]) -> None:
+        self._root, self._stays = root, stays
+
+    def schema(self, value: Any, base: str) -> Any:
+        """`base` is the `$id` against which a reference in this place is resolved."""
+        if isinstance(value, list):
+            return [self.schema(item, base) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if isinstance(own := value.get("$id"), str) and not own.startswith("#"):
+            base = urldefrag(urljoin(base, own) if own != base else own).url
+        return {name: self._keyword(name, item, base) for name, item in value.items()}
+
+    def _keyword(self, name: str, value: Any, base: str) -> Any:
+        if name == "$ref" and isinstance(value, str):
+            return self._reference(value, base)
+        if name in OF_NAMES and isinstance(value, dict):
+            return {key: self.schema(item, base) for key, item in value.items()}
+        return value if name in OF_DATA else self.schema(value, base)
+
+    def _reference(self, reference: str, base: str) -> str:
+        document, _, pointer = reference.partition("#")
+        is_into_root = (urljoin(base, document) if document else base) == self._root
+        if is_into_root and pointer.startswith("/") and pointer.split("/")[1] not in self._stays:
+            return f"{document}#/anyOf/0{pointer}"
+        return reference
