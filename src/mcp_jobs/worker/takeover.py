@@ -8,6 +8,7 @@ from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.life_locks import LifeLocks
 from mcp_jobs.ledger.queue import processes
 from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.worker.waiter import Waiter, until_tick
 
 LOOK_INTERVAL = 0.15  # at the processes that hold jobs
 ROLL_CALL_INTERVAL = 2.0  # at all of them
@@ -20,6 +21,12 @@ class Takeover:
     def __init__(self, ledger: Ledger, me: str) -> None:
         self._ledger, self._me = ledger, me
         self._locks = LifeLocks.of(ledger.database)
+        self._foreign_commit = Waiter()
+
+    def changed_elsewhere(self) -> None:
+        """Another process may have begun to hold a job. While none does, there is no death to look for."""
+        if self._locks:
+            self._foreign_commit.wake()
 
     async def run(self) -> None:
         roll_call_at = 0.0
@@ -27,9 +34,12 @@ class Takeover:
             holders = await processes.holders(self._ledger.database.fetch, self._ledger.server) if self._locks else ()
             dead = {name for name in holders if self._has_died(name)}
             if dead or time.monotonic() >= roll_call_at:
-                roll_call_at = time.monotonic() + ROLL_CALL_INTERVAL
+                roll_call_at = time.monotonic() + until_tick(ROLL_CALL_INTERVAL)
                 await self._call_the_roll(dead)
-            await asyncio.sleep(LOOK_INTERVAL if self._locks else ROLL_CALL_INTERVAL)
+            if any(name != self._me for name in holders):
+                await asyncio.sleep(LOOK_INTERVAL)
+            elif await self._foreign_commit.wait(until_tick(ROLL_CALL_INTERVAL)):
+                await asyncio.sleep(LOOK_INTERVAL / 3)  # so that a stream of commits is not read one by one
 
     def _has_died(self, name: str) -> bool:
         return name != self._me and self._locks is not None and self._locks.has_died(name)

@@ -11,7 +11,7 @@ from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.row import JobRow
-from mcp_jobs.worker.waiter import Waiter
+from mcp_jobs.worker.waiter import Waiter, until_tick
 
 JOBS_PER_TICK = 200
 LONGEST_TICK = 1.0  # also how late a time that another process set may be noticed, if that process dies
@@ -37,7 +37,7 @@ class Timekeeper:
 
     async def run(self) -> None:
         while True:
-            self._next_tick = self._ledger.now() + self._tick
+            self._next_tick = self._ledger.now() + until_tick(self._tick)
             due = await self._ledger.next_due(JOBS_PER_TICK)
             self._notice_own_absence()
             now = self._ledger.now()

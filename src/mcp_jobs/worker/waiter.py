@@ -1,6 +1,12 @@
 """How a loop sleeps until there may be something new."""
 
 import asyncio
+import time
+
+
+def until_tick(period: float) -> float:
+    """Seconds until the next multiple of `period`. Duties that pause like this wake an idle process only once."""
+    return period - time.monotonic() % period
 
 
 class Waiter:

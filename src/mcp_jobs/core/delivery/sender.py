@@ -14,7 +14,7 @@ from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.events import webhooks
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.model.errors import LedgerError
-from mcp_jobs.worker.waiter import Waiter
+from mcp_jobs.worker.waiter import Waiter, until_tick
 
 logger = logging.getLogger("mcp_jobs")
 
@@ -54,7 +54,10 @@ class Sender:
         while True:
             began = time.monotonic()
             self._has_subscriptions = await webhooks.any_open(self._ledger)
-            wait = await self._begin_turns() if self._has_subscriptions else TICK
+            if not self._has_subscriptions:
+                await self._waiter.wait(until_tick(TICK))
+                continue
+            wait = await self._begin_turns()
             pause = min(TICK, SHORTEST_PAUSE + (time.monotonic() - began) * PAUSE_PER_SECOND_OF_SEARCH)
             await asyncio.sleep(pause)
             await self._waiter.wait(max(0, wait - pause))

@@ -21,6 +21,7 @@ from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.worker.waiter import until_tick
 from mcp_jobs.worker.writer import AttemptWriter
 
 logger = logging.getLogger("mcp_jobs")
@@ -71,7 +72,7 @@ class Files:
             if due or time.monotonic() >= tidy_at:
                 tidy_at = time.monotonic() + TIDY_INTERVAL
                 await self._tidy()
-            await asyncio.sleep(UPKEEP_INTERVAL / (100 if len(due) == file_holds.HOLDS_PER_ROUND else 1))
+            await asyncio.sleep(until_tick(UPKEEP_INTERVAL / (100 if len(due) == file_holds.HOLDS_PER_ROUND else 1)))
 
     async def _attend_to(self, folder: str, job_id: str) -> None:
         if job := await self._ledger.job(job_id):

@@ -15,6 +15,7 @@ from mcp_jobs.ledger.queue import eligibility, processes
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.queue.processes import Report
 from mcp_jobs.model.errors import LedgerError, ServerStopping
+from mcp_jobs.worker.waiter import until_tick
 
 TICK = 1.0  # a report is at most this stale
 BEATS = 3  # in the time for which a report is good, so that one may fail
@@ -67,7 +68,7 @@ class Presence:
                 if is_new_code:
                     ledger.claim_soon()
                 saved, beat_at = report, time.time() + min(good_for, GOOD_WHILE_IDLE) / BEATS
-            await asyncio.sleep(TICK)
+            await asyncio.sleep(until_tick(TICK))
 
     async def _save(self, report: Report, good_for: float, is_new_code: bool, tx: Transaction) -> None:
         await processes.save(self._claimant.worker, self._ledger.server, report, good_for, tx)

@@ -23,7 +23,7 @@ from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.takeover import Takeover
 from mcp_jobs.worker.telemetry.metrics import Monitor
 from mcp_jobs.worker.timekeeper import Timekeeper
-from mcp_jobs.worker.waiter import Waiter
+from mcp_jobs.worker.waiter import Waiter, until_tick
 from mcp_jobs.worker.worker import Worker
 
 CHORE_INTERVAL = 1.0
@@ -53,6 +53,7 @@ class Runtime:
         self.files = files_of(options, self.ledger, self.background, claimant.worker)
         self.stopping = asyncio.Event()
         """Set when a graceful stop begins. Open streams end on it."""
+        self._takeover = Takeover(self.ledger, claimant.worker)
         self._foreign_commit = Waiter()
         self._worker_stopped: asyncio.Task[None] | None = None
         self._delayed_start: asyncio.TimerHandle | None = None
@@ -73,10 +74,11 @@ class Runtime:
         monitor = Monitor(self.ledger, self.worker.claimant)
         self.ledger.listeners += [self, monitor, self.sender]
         self.ledger.listeners += [self.delegation] if self.delegation else []
+        self.ledger.database.may_doze = self.role.kind != "worker" and not self.role.assignment
         await self.ledger.open()
         self.presence.begin()
         self.background.keep_doing(self.presence.keep_reporting)
-        self.background.keep_doing(Takeover(self.ledger, self.worker.claimant.worker).run)
+        self.background.keep_doing(self._takeover.run)
         for duty in (self.timekeeper.run, self._catch_up, self._do_chores, monitor.sample, *self.sender.duties):
             self.background.keep_doing(duty)
         if self.files:
@@ -155,6 +157,7 @@ class Runtime:
 
     def changed_elsewhere(self) -> None:
         self._foreign_commit.wake()
+        self._takeover.changed_elsewhere()
 
     async def _catch_up(self) -> None:
         while True:
@@ -169,4 +172,4 @@ class Runtime:
             if await self.ledger.any_queued():  # a fault or a lock may have turned a claim away
                 self.ledger.claim_soon()
             if not await sweep(self.ledger, self.options.retention):
-                await asyncio.sleep(min(CHORE_INTERVAL, self.options.retention))
+                await asyncio.sleep(until_tick(min(CHORE_INTERVAL, self.options.retention)))

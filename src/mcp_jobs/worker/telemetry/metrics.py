@@ -19,6 +19,7 @@ from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.record.lanes import Lane
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.wire import Json
+from mcp_jobs.worker.waiter import until_tick
 
 logger = logging.getLogger("mcp_jobs")
 
@@ -110,7 +111,7 @@ class Monitor:
                 if metering():
                     _count_from_zero(self._ledger.server, [*self._claimant.policies])
                     await self._read_queues()
-                await asyncio.sleep(SAMPLE_INTERVAL)
+                await asyncio.sleep(until_tick(SAMPLE_INTERVAL))
         finally:
             _monitors.discard(self)
 

@@ -109,7 +109,7 @@ class PostgresDatabase:
     def __init__(self, url: str) -> None:
         address = Address(url)
         self.name = address.name
-        self.eager = False
+        self.eager = self.may_doze = False
         self.runs_statements_alone = True
         self._schema = address.schema
         self._connector = Connector(address)

@@ -29,7 +29,8 @@ LOCK_WAIT = 3.0  # below the 5 s after which the least patient host gives up on 
 FIRST_LOCK_WAIT = 30.0  # many servers may start on a new file at once
 WIDEST_INSERT = 64  # rows
 MOST_VARIABLES = 999  # in one statement, before SQLite 3.32
-EAGER_POLL, IDLE_POLL = 0.005, 0.1
+EAGER_POLL, IDLE_POLL, DOZING_POLL = 0.005, 0.1, 0.5
+DOZES_AFTER = 1.0  # seconds without a commit, so that an idle server on a laptop seldom wakes
 NULL = math.nan  # which SQLite stores as NULL. Python's driver binds it five times as fast as None
 
 
@@ -129,15 +130,26 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self.eager = self.runs_statements_alone = False
+        self._eager = self.may_doze = self.runs_statements_alone = False
+        self._committed_at = 0.0
         self._path = path
         self._files = SqliteFiles(path)
         self._page_size = 0
         self._size = 0  # to which the main file is known to be able to grow
-        self._queue: queue.SimpleQueue[tuple[Work[Any], Callable[..., None]] | None] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[tuple[Work[Any], Callable[..., None]] | tuple[()] | None] = queue.SimpleQueue()
         self._writer: Connection | None = None
         self._reader: sqlite3.Connection | None = None
         self._data_version: int | None = None
+
+    @property
+    def eager(self) -> bool:
+        return self._eager
+
+    @eager.setter
+    def eager(self, eager: bool) -> None:
+        was_eager, self._eager = self._eager, eager
+        if eager and not was_eager:
+            self._queue.put(())  # which only ends the writer's long pause
 
     async def open(self, on_foreign_commit: Callable[[], None], *, create: bool) -> None:
         try:
@@ -235,15 +247,19 @@ class SqliteDatabase:
 
     def _write_forever(self) -> None:
         while True:
+            dozes = self.may_doze and time.monotonic() - self._committed_at > DOZES_AFTER
             try:
-                item = self._queue.get(timeout=EAGER_POLL if self.eager else IDLE_POLL)
+                item = self._queue.get(timeout=EAGER_POLL if self._eager else DOZING_POLL if dozes else IDLE_POLL)
             except queue.Empty:
                 with suppress(sqlite3.Error, OSError, LedgerError):  # the next read or write reports it
                     self._notice_foreign_commits()
                 continue
             if item is None:
                 break
+            if not item:
+                continue
             work, done = item
+            self._committed_at = time.monotonic()
             try:
                 result = self._write(work)
             except Exception as error:
@@ -319,5 +335,5 @@ class SqliteDatabase:
             schema.refuse_newer(self._format())  # a newer release may have migrated the file under us
             self._files.check_log()
             [(self._page_size,)] = self._connected_writer().execute("PRAGMA page_size")
-            self._data_version = version
+            self._data_version, self._committed_at = version, time.monotonic()
             self._on_foreign_commit()
