@@ -157,7 +157,7 @@ async def test_only_a_masked_line_of_the_arguments_is_stored_so_there_is_no_retr
     await host.end_of(job_id)
     assert '"user":"ada"' in (await jobs_of(host))[0]["arguments"]
     assert b"made-up" not in b"".join(path.read_bytes() for path in tmp_path.glob("ledger.db*") if path.is_file())
-    refused = await Commands("--ledger", tmp_path / "ledger.db")("retry", job_id, exits=1)
+    refused = await Commands("--ledger", tmp_path / "ledger.db")("retry", job_id, exits=4)
     assert "arguments are not stored" in " ".join(refused.output.split())
 
 
