@@ -6,11 +6,12 @@ from mcp_jobs.cli.collector import without_collections
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["wrap"]:
+        with without_collections():
+            from mcp_jobs.cli.wrap_launch import launch_if_plain
+        launch_if_plain(sys.argv[2:])
     with without_collections():
-        if sys.argv[1:2] == ["wrap"]:
-            from mcp_jobs.cli.wrap_launch import main as run
-        else:
-            from mcp_jobs.cli.main import main as run
+        from mcp_jobs.cli.main import main as run
     run()
 
 

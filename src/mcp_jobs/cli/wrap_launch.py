@@ -8,7 +8,6 @@ import shlex
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from mcp_jobs.core.detach.spawning import start_apart
@@ -20,16 +19,13 @@ _FLAGS = {"--widget": ("widget", True), "--detach": ("detach", True), "--no-deta
 _VALUES = {"--wait": float, "--start-timeout": float, "--name": str, "--ledger": str}
 
 
-def main() -> None:
-    """Typer would double this process's memory, so it is loaded only to give help or to explain a mistake."""
-    settings = None
-    with suppress(ValueError, LookupError):
-        settings = checked(_plainly_given(sys.argv[2:]))
-    if settings:
-        launch(settings)
-    from mcp_jobs.cli.wrap import app
-
-    app(sys.argv[2:], prog_name="mcp-jobs wrap")
+def launch_if_plain(words: list[str]) -> None:
+    """Returns if the words ask for help or hold a mistake. Only then is Typer loaded, which would double our memory."""
+    try:
+        settings = checked(_plainly_given(words))
+    except (ValueError, LookupError):
+        return
+    launch(settings)
 
 
 def _plainly_given(words: list[str]) -> Settings:
