@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from kombu.exceptions import ChannelError
 
 from mcp_jobs.ledger.batch import Batch
+from mcp_jobs.ledger.queue import pauses
 from mcp_jobs.ledger.record.lanes import Lane
 from mcp_jobs.ledger.record.row import NEVER
 from mcp_jobs.model.errors import LedgerError
@@ -31,6 +32,7 @@ RESENT_AT_ONCE = 1000  # per tool
 UNSENT_KEPT = 10_000  # while the broker hangs; the sweep makes up for the rest
 BROKER_WAIT = 2.0
 LAST_SEND_WAIT = 0.5
+PAUSE_POLL = 1.0
 
 
 class _Parcel(NamedTuple):
@@ -59,6 +61,7 @@ class Outbox:
         self._connection: Any = None
         self._failing = False
         self._owner_has_room = Waiter()
+        self._paused: set[str] = set()
 
     async def run(self) -> None:
         if unknown := self._queues.keys() - self._handlers.keys():
@@ -67,12 +70,13 @@ class Outbox:
         courier = threading.Thread(target=self._send_forever, name="mcp-jobs-outbox", daemon=True)
         courier.start()
         self._worker.ledger.listeners.append(self)
-        asking = asyncio.create_task(self._ask_for_every_tool())
+        duties = [asyncio.create_task(duty()) for duty in (self._ask_for_every_tool, self._watch_pauses)]
         try:
             while True:
                 await self._sweep()
         finally:
-            asking.cancel()
+            for duty in duties:
+                duty.cancel()
             self._worker.ledger.listeners.remove(self)
             self._parcels.put(None)
             await asyncio.to_thread(courier.join, LAST_SEND_WAIT)
@@ -104,21 +108,34 @@ class Outbox:
                     if job_ids := await ledger.queued_before(lane, NEVER, 1):
                         self._post(_Parcel(Lane.parse(lane).tool, job_ids))
 
+    async def _watch_pauses(self) -> None:
+        """The messages of a paused tool's jobs were spent on nothing, so they are sent again when it is resumed."""
+        ledger = self._worker.ledger
+        while True:
+            with suppress(LedgerError):  # the sweep makes up for it
+                before, self._paused = self._paused, await pauses.of_server(ledger.database.fetch, ledger.server)
+                if resumed := before - self._paused:
+                    for tool, job_ids in (await self._queued(resumed, NEVER)).items():
+                        self._post(_Parcel(tool, job_ids))
+            await asyncio.sleep(PAUSE_POLL)
+
     async def _sweep(self) -> None:
         """Jobs that wait beside an empty broker queue have lost their messages. A backlog is not sent twice."""
-        ledger, pause = self._worker.ledger, self._worker.settings.lease / SWEEPS_PER_LEASE
-        await asyncio.sleep(pause)
-        lanes = defaultdict(list)
+        interval = self._worker.settings.lease / SWEEPS_PER_LEASE
+        await asyncio.sleep(interval)
+        queued = await self._queued(self._handlers.keys() - self._paused, self._worker.ledger.now() - interval)
+        for tool, job_ids in queued.items():
+            self._post(_Parcel(tool, job_ids, only_if_idle=not self._has_stalled(tool, job_ids[0])))
+
+    async def _queued(self, tools: set[str], before: float) -> dict[str, list[str]]:
+        """For each of these tools that has any, the first jobs that were queued before that time."""
+        ledger, queued = self._worker.ledger, defaultdict[str, list[str]](list)
         for lane in await ledger.lanes(RESENT_AT_ONCE):
-            lanes[Lane.parse(lane).tool].append(lane)
-        for tool in lanes.keys() & self._handlers.keys():
-            most = self._handlers[tool].concurrency or RESENT_AT_ONCE
-            job_ids: list[str] = []
-            for lane in lanes[tool]:
-                if room := most - len(job_ids):
-                    job_ids += await ledger.queued_before(lane, ledger.now() - pause, room)
-            if job_ids:
-                self._post(_Parcel(tool, job_ids, only_if_idle=not self._has_stalled(tool, job_ids[0])))
+            if (tool := Lane.parse(lane).tool) in tools and tool in self._handlers:
+                most = self._handlers[tool].concurrency or RESENT_AT_ONCE
+                if room := most - len(queued[tool]):
+                    queued[tool] += await ledger.queued_before(lane, before, room)
+        return {tool: job_ids for tool, job_ids in queued.items() if job_ids}
 
     def _has_stalled(self, tool: str, head: str) -> bool:
         """For a queue that other tasks never let run empty: true after two leases, then after ever longer."""

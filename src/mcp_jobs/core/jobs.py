@@ -14,9 +14,11 @@ from mcp_jobs.core.api.feeds import Feeds
 from mcp_jobs.core.api.job_api import JobApi
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.api.messages import Messages
+from mcp_jobs.core.api.operations import Operations
 from mcp_jobs.core.lifetime.core import Core
-from mcp_jobs.handler.definition.spec import checked_moment
+from mcp_jobs.handler.definition.spec import Handler, checked_moment
 from mcp_jobs.handler.runner import job_owner
+from mcp_jobs.ledger.operator.retry import Redo
 from mcp_jobs.model.callers import EVERYONE, Caller, Everyone, Viewer
 from mcp_jobs.model.errors import Duration, JobError, ServerStopping, to_seconds
 from mcp_jobs.model.events import END_TYPES, AnyJobEvent, Event, parse_event
@@ -40,6 +42,7 @@ class Jobs:
         self._api = JobApi(core)
         self._feeds = Feeds(core)
         self._messages = Messages(core)
+        self._operations = Operations(core)
         self._oauth_client = oauth_client
         self._entries: list[tuple[asyncio.Task[Any], AbstractAsyncContextManager[None]]] = []
 
@@ -72,11 +75,9 @@ class Jobs:
         With `at`, it stays pending until then.
         """
         start = partial(self._api.start, at=None if at is None else checked_moment("at", at))
-        handlers = self._core.registry.handlers
-        if tool not in handlers:
-            raise JobError("not_found", f"There is no job tool {tool!r}.", f"This server has: {', '.join(handlers)}.")
-        prepared = handlers[tool].signature.prepare(dict(arguments or {}))
-        job = await self._core.call(start, handlers[tool], prepared, self._caller(owner), key)
+        handler = self._handler(tool)
+        prepared = handler.signature.prepare(dict(arguments or {}))
+        job = await self._core.call(start, handler, prepared, self._caller(owner), key)
         return await self._snapshot_of(job)
 
     async def get(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
@@ -106,6 +107,35 @@ class Jobs:
     async def cancel(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
         """Cancel the job. Safe to repeat; one that has ended stays as it is."""
         return await self._snapshot_of(await self._core.call(self._api.cancel, await self._find(job_id, owner)))
+
+    async def retry(
+        self,
+        job_id: str,
+        *,
+        from_step: str | None = None,
+        from_start: bool = False,
+        keep_steps: bool = False,
+        owner: Owner = EVERYONE,
+    ) -> Snapshot:
+        """A new job in place of a failed or canceled one, with its finished steps. A repeat gives the same new job.
+
+        Args:
+            from_step: Do this step again, and all that came after it.
+            from_start: Do every step again.
+            keep_steps: Keep the finished steps although the job's cleanup has run.
+        """
+        if from_start and keep_steps:
+            raise JobError("invalid_arguments", "A retry from the start keeps no steps.", "Ask for only one of them.")
+        redo = Redo(False if from_start else keep_steps or None, from_step)
+        job = await self._core.call(self._operations.retry, await self._find(job_id, owner), redo)
+        return await self._snapshot_of(job)
+
+    async def pause(self, tool: str) -> None:
+        """Let no attempt of the tool begin, in any process, until it is resumed. Its jobs are still accepted."""
+        await self._core.call(self._operations.set_paused, self._handler(tool).name, True)
+
+    async def resume(self, tool: str) -> None:
+        await self._core.call(self._operations.set_paused, self._handler(tool).name, False)
 
     async def answer(
         self, job_id: str, answers: Mapping[str, Mapping[str, Any] | BaseModel | None], *, owner: Owner = EVERYONE
@@ -149,6 +179,12 @@ class Jobs:
         if not (isinstance(uri, str) and isinstance(change, str)):
             raise TypeError(f"`uri` and `change` must be strings; got {uri!r} and {change!r}.")
         return await self._publish("resource.updated", {"resourceId": uri, "changeType": change}, to, subject=uri)
+
+    def _handler(self, tool: str) -> Handler:
+        handlers = self._core.registry.handlers
+        if tool not in handlers:
+            raise JobError("not_found", f"There is no job tool {tool!r}.", f"This server has: {', '.join(handlers)}.")
+        return handlers[tool]
 
     async def _snapshot_of(self, job: JobView) -> Snapshot:
         if "moreFiles" not in job.snapshot:

@@ -12,6 +12,7 @@ from mcp_jobs.ledger.record.lanes import Lane
 from mcp_jobs.ledger.record.row import JobRow
 
 Reason = Literal[
+    "paused",
     "worker_gone",
     "no_process",
     "no_worker",
@@ -42,6 +43,7 @@ class Holdups:
     def __init__(self, database: Database, server: str, now: float, own: Report | None = None) -> None:
         self._database, self._server, self._now, self._own = database, server, now, own
         self._reports: list[Report] | None = None
+        self._rules = Eligibility(database.fetch, server, now)
 
     async def of(self, row: JobRow) -> Holdup | None:
         if row.ended:
@@ -56,6 +58,8 @@ class Holdups:
     async def _reason(self, row: JobRow) -> Reason | None:
         if row.worker:
             return "worker_gone" if worker_has_left(self._database, row, self._now) else None
+        if row.lane and await self._rules.is_paused(row.tool):
+            return "paused"
         if not (reports := await self._live_reports()):
             return "no_process"
         if row.queued_at is None:
@@ -66,7 +70,7 @@ class Holdups:
     async def _reason_in_queue(self, row: JobRow, reports: list[Report]) -> Reason | None:
         rules, lane = Eligibility(self._database.fetch, self._server, self._now, reports), Lane.of(row)
         answers = [(report, await rules.why_not(lane, report)) for report in reports if report.takes_jobs]
-        if not (able := [report for report, reason in answers if reason is None]):
+        if not (able := [report for report, reason in answers if reason in (None, "paused")]):
             return next((each for each in NOTHING_CAN_RUN if any(each == reason for _, reason in answers)), "no_worker")
         if any(report.has_engine for report in able):
             return "engine"

@@ -112,17 +112,18 @@ def for_retry(
     kept: Kept,
     *,
     by_caller: bool = False,
-    renews_step_keys: bool = False,
+    from_step: str | None = None,
     launch: str = "",
 ) -> Start:
-    """A new job with the arguments of `row`. `kept` is what it takes over."""
+    """A new job with the arguments of `row`. `kept` is what it takes over. `from_step` renews all other step keys."""
     state = _only(row.state, (*_KEPT_BY_RETRY, *(_KEPT_WITH_STEPS if kept.resumes else ())))
     state["retry_of"] = row.id
     if launch:
         state["launch"] = launch
     if kept.resumes:
         state["origin"] = row.origin
-    if renews_step_keys:
+    if from_step is not None:
+        state["redone_from"] = digest(from_step)
         last = max(kept.positions, default=0)
         earlier = [(min(position, last), origin) for position, origin in row.earlier_origins]
         state["origin"], state["earlier_origins"] = new_id("origin"), [*earlier, (last, row.origin)]

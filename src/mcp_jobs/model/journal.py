@@ -30,6 +30,7 @@ class Traces(TypedDict, total=False):
     steered: int  # the position of the last steering message that it returned
     questions: list[str]  # the keys of the answers that it took
     by_app: bool  # one of those answers could be given only in the app
+    within: str  # a digest of the key of the step inside which it ran
     arguments: str  # a digest of a step's arguments, if they are plain data
 
 

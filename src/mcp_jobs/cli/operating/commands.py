@@ -1,61 +1,31 @@
 """The operator's commands. They read and change ledgers, and need neither the server's code nor a running server."""
 
-import asyncio
 import json
-import os
-from collections.abc import Awaitable, Callable
-from enum import IntEnum, StrEnum
-from typing import Annotated, TypeVar
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
 from mcp_jobs.cli.operating import screen
-from mcp_jobs.ledger.operator import retry as operator_retry
+from mcp_jobs.cli.operating.changing import cancel, pause, resume, retry
+from mcp_jobs.cli.operating.filters import Children, Code, Given, Owner, Parent, Since, Statuses, Tool, suggest_owners
+from mcp_jobs.cli.operating.invocation import AsJson, Exit, Server, Where, operate, print_json
 from mcp_jobs.ledger.operator import search
-from mcp_jobs.ledger.operator.diagnosis import summary
 from mcp_jobs.ledger.operator.ledgers import Ledgers
-from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.operator.owners import owners_like
 from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import story
-from mcp_jobs.model.encoding import owner_name
-from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.states import STATUSES
-from mcp_jobs.model.wire import Json
-
-T = TypeVar("T")
-
-
-class Exit(IntEnum):
-    NOT_COMPLETED = 1
-    USAGE = 2
-    NO_SUCH_JOB = 3
-    REFUSED = 4
-    NO_LEDGER = 5
-
-
-_EXITS = {"invalid_arguments": Exit.USAGE, "not_found": Exit.NO_SUCH_JOB, "conflict": Exit.REFUSED}
-
-Status = StrEnum("Status", STATUSES)  # type: ignore[misc]
 
 JobId = Annotated[str, typer.Argument(metavar="ID", help="The job's id.")]
-Where = Annotated[
-    str | None,
-    typer.Option("--ledger", metavar="PATH|URL", help="By default $MCP_JOBS_URL, or else all default ledgers."),
-]
-Server = Annotated[str | None, typer.Option(metavar="NAME", help="Only this server's jobs.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 
 def list_jobs(
-    status: Annotated[
-        list[Status] | None,
-        typer.Option("--status", metavar="STATUS", case_sensitive=False, help=f"{', '.join(STATUSES)}. Repeatable."),
-    ] = None,
-    tool: Annotated[str | None, typer.Option(metavar="NAME", help="Only this tool's jobs.")] = None,
-    owner: Annotated[str | None, typer.Option(metavar="NAME", help="Only this owner's jobs.")] = None,
-    parent: Annotated[str | None, typer.Option(metavar="ID", help="Only this job's children.")] = None,
-    children: Annotated[bool, typer.Option("--children", help="Children too.")] = False,
+    status: Statuses = None,
+    tool: Tool = None,
+    owner: Owner = None,
+    code: Code = None,
+    since: Since = None,
+    parent: Parent = None,
+    children: Children = False,
     limit: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="The most jobs to list.")] = 50,
     ledger: Where = None,
     server: Server = None,
@@ -64,34 +34,21 @@ def list_jobs(
     """List jobs, newest first."""
 
     async def work(ledgers: Ledgers) -> None:
-        statuses, of = [choice.value for choice in status or ()], (await ledgers.find(parent)).row if parent else None
-        filters = search.Filters(statuses, tool=tool, owner=owner, parent=of, with_children=children)
-        rows = await search.newest(ledgers, filters, limit + 1)
+        given = Given(status, tool, owner, code, since, parent, children)
+        rows = await search.newest(ledgers, await given.to_filters(ledgers), limit + 1)
         jobs = await ledgers.diagnosed(rows[:limit])
         if as_json:
-            _print_json(jobs)
+            print_json(jobs)
         elif jobs:
             screen.show_jobs(jobs, ledgers.now(), with_server=len(ledgers.operators) > 1)
         else:
-            is_filtered = status or tool or owner or parent
-            screen.note("No job matches." if is_filtered else f"No jobs in {ledgers.place}.")
+            screen.note("No job matches." if given else f"No jobs in {ledgers.place}.")
         if owner and not jobs:
-            await _suggest_owners(ledgers, owner)
+            await suggest_owners(ledgers, owner)
         if len(rows) > limit:
             screen.note(f"These are the newest {limit:,}. Raise --limit for more.")
 
     operate(ledger, server, work, as_json)
-
-
-async def _suggest_owners(ledgers: Ledgers, typed: str) -> None:
-    """`--owner` stays exact, as a script may retry or cancel whatever it lists."""
-
-    async def alike(operator: Operator) -> list[str]:
-        return [key for server in await operator.servers() for key in await owners_like(operator, server, typed)]
-
-    keys = [key for keys in await ledgers.each(alike) for key in keys]
-    if names := sorted({name for name in map(owner_name, keys) if name and name != typed})[:10]:
-        screen.note(f"Owners with a name like that: {_quoted(names)}.")
 
 
 def show(job_id: JobId, ledger: Where = None, server: Server = None, as_json: AsJson = False) -> None:
@@ -104,7 +61,7 @@ def show(job_id: JobId, ledger: Where = None, server: Server = None, as_json: As
     async def work(ledgers: Ledgers) -> None:
         job = ledgers.named(await story(*await ledgers.find(job_id), abridged=not as_json))
         if as_json:
-            _print_json(job)
+            print_json(job)
         else:
             screen.show_story(job, ledgers.now())
 
@@ -130,54 +87,6 @@ def watch(job_id: JobId, ledger: Where = None, server: Server = None, as_json: A
         raise typer.Exit(Exit.NOT_COMPLETED)
 
 
-def cancel(job_id: JobId, ledger: Where = None, server: Server = None, as_json: AsJson = False) -> None:
-    """Cancel a job, and wait until it has ended."""
-
-    async def work(ledgers: Ledgers) -> Json:
-        operator, _ = await ledgers.find(job_id)
-        return ledgers.named(summary(await operator.cancel(job_id)))
-
-    job = operate(ledger, server, work, as_json)
-    if as_json:
-        _print_json(job)
-    else:
-        typer.echo(f"{job_id} is canceled.")
-
-
-def retry(
-    job_id: JobId,
-    keep_steps: Annotated[
-        bool | None,
-        typer.Option(
-            "--keep-steps/--from-start",
-            help="Skip the finished steps, or do them again. Skipping is the default, unless a cleanup has run.",
-        ),
-    ] = None,
-    ledger: Where = None,
-    server: Server = None,
-    as_json: AsJson = False,
-) -> None:
-    """Make a new job from a failed or canceled one.
-
-    It keeps the finished steps, and prints the new job's id. A running server does the work.
-    """
-
-    async def work(ledgers: Ledgers) -> tuple[operator_retry.Retry, Json]:
-        operator, _ = await ledgers.find(job_id)
-        made = await operator_retry.retry(operator, job_id, keep_steps)
-        return made, ledgers.named(summary(made.job))
-
-    made, job = operate(ledger, server, work, as_json)
-    if as_json:
-        _print_json(job)
-    else:
-        typer.echo(made.job.id)
-    if made.is_new:
-        screen.note(f"Queued this new job for the server to run. Finished steps kept: {made.steps_kept:,}.")
-    else:
-        screen.note(f"The job had been retried already, as this one, whose status is {made.job.status}.")
-
-
 def stats(ledger: Where = None, server: Server = None, as_json: AsJson = False) -> None:
     """Show counts, durations, the queue, processes, keys and schedules.
 
@@ -185,7 +94,7 @@ def stats(ledger: Where = None, server: Server = None, as_json: AsJson = False) 
     """
     figures = operate(ledger, server, lambda ledgers: JointStats(ledgers).current(), as_json)
     if as_json:
-        _print_json(figures)
+        print_json(figures)
     else:
         screen.show_stats(figures)
 
@@ -203,40 +112,5 @@ def dashboard(
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_jobs,
-    **{command.__name__: command for command in (show, watch, cancel, retry, stats, dashboard)},
+    **{command.__name__: command for command in (show, watch, cancel, retry, pause, resume, stats, dashboard)},
 }
-
-
-def operate(ledger: str | None, server: str | None, work: Callable[[Ledgers], Awaitable[T]], as_json: bool) -> T:
-    """Run `work` on the ledger that is named, or on all default ones. A refusal becomes a message and an exit code."""
-
-    async def run() -> T:
-        async with Ledgers.open(ledger or os.environ.get("MCP_JOBS_URL"), server or None) as ledgers:
-            if server:
-                await ledgers.each(_note_if_server_is_unknown)
-            screen.show_faults(told := dict(ledgers.faults))
-            try:
-                return await work(ledgers)
-            finally:
-                screen.show_faults({path: fault for path, fault in ledgers.faults.items() if path not in told})
-
-    try:
-        return asyncio.run(run())
-    except JobError as error:
-        if as_json:
-            typer.echo(json.dumps({"error": error.to_wire()}))
-        screen.show_error(error)
-        raise typer.Exit(_EXITS.get(error.code, Exit.NO_LEDGER)) from None
-
-
-async def _note_if_server_is_unknown(operator: Operator) -> None:
-    if (known := await operator.all_servers()) and operator.server not in known:
-        screen.note(f"This ledger has no jobs of a server {operator.server!r}, only of {_quoted(known)}.")
-
-
-def _quoted(names: list[str]) -> str:
-    return ", ".join(map(repr, names))
-
-
-def _print_json(value: object) -> None:
-    typer.echo(json.dumps(value, indent=2))  # ASCII, so no control character reaches a terminal

@@ -60,7 +60,7 @@ def show_jobs(jobs: list[Json], now: float, *, with_server: bool = False) -> Non
                 for name in varied
             ),
             duration(now - _time(job["createdAt"]).timestamp()),
-            _detail(job, 200),
+            ("(retried) " if "retriedAs" in job else "") + _detail(job, 200),
         ]
         for job in jobs
     ]

@@ -10,6 +10,7 @@ from mcp_jobs.model.wire import Json
 LONGEST_TEXT = 2000
 
 HOLDUPS = {
+    "paused": "Its tool is paused",
     "worker_gone": "Its worker has died or frozen",
     "no_process": "No server is running",
     "no_worker": "No running process takes jobs",
@@ -102,10 +103,10 @@ def field_lines(question: Json) -> list[str]:
 
 def notices(stats: Json) -> list[str]:
     """What keeps a whole server's jobs from moving."""
-    several = len(stats["servers"]) > 1
+    servers = sorted({*stats["servers"], *(pause["server"] for pause in stats["pauses"])})
     return [
-        f"{server}: {notice}" if several else notice
-        for server in stats["servers"]
+        f"{server}: {notice}" if len(servers) > 1 else notice
+        for server in servers
         for notice in _notices(stats, server)
     ]
 
@@ -114,6 +115,8 @@ def _notices(stats: Json, server: str) -> Iterator[str]:
     def of_server(part: str) -> list[Json]:
         return [entry for entry in stats[part] if entry["server"] == server]
 
+    for pause in of_server("pauses"):
+        yield f"{pause['tool']} is paused, so its jobs wait. `mcp-jobs resume {pause['tool']}` lets them run."
     live = [process for process in of_server("processes") if not process["silent"]]
     counts = {status: sum(tool["counts"][status] for tool in of_server("tools")) for status in _UNFINISHED}
     if not live and (unfinished := sum(counts.values())):
@@ -133,6 +136,10 @@ def _notices(stats: Json, server: str) -> Iterator[str]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(names: list[str]) -> str:
+    return ", ".join(map(repr, names))
 
 
 def pause_end(event: Json) -> str | None:

@@ -24,6 +24,12 @@ STATEMENTS = (
     "ALTER TABLE processes RENAME COLUMN report TO facts",
     # The number of the attempt that an event ended, if it ended one.
     "ALTER TABLE events ADD COLUMN ends_attempt BIGINT",
+    """CREATE TABLE pauses (
+        server TEXT NOT NULL,
+        tool TEXT NOT NULL,
+        since DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (server, tool)
+    )""",
     # See `ledger/journal.py`.
     """CREATE TABLE journal (
         job BIGINT NOT NULL,

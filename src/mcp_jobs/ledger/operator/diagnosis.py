@@ -1,6 +1,6 @@
 """A job in a few fields: its snapshot, what only the operator sees of its row, and why it failed or is not moving."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from mcp_jobs.ledger.holdups import Holdups
@@ -32,9 +32,9 @@ def summary(row: JobRow) -> Json:
     )
 
 
-async def diagnosed(operator: Operator, rows: Iterable[JobRow]) -> list[Json]:
-    """Each job's summary, with its `cause`, `holdup` and `keyHolder` where it has them."""
-    database, jobs = operator.database, []
+async def diagnosed(operator: Operator, rows: Sequence[JobRow]) -> list[Json]:
+    """Each job's summary, with its `cause`, `holdup`, `keyHolder` and `retriedAs` where it has them."""
+    database, retries, jobs = operator.database, await operator.retries_of(rows), []
     holdups: dict[str, Holdups] = {}
     for row in rows:
         holdup = await holdups.setdefault(row.server, Holdups(database, row.server, database.now())).of(row)
@@ -43,6 +43,7 @@ async def diagnosed(operator: Operator, rows: Iterable[JobRow]) -> list[Json]:
             cause=await _cause_of(operator, row),
             holdup=holdup and holdup.reason,
             keyHolder=holder.id if holder else None,
+            retriedAs=retries[row.id].id if row.id in retries else None,
         )
         jobs.append(summary(row) | found)
     return jobs

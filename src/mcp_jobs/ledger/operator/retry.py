@@ -1,5 +1,6 @@
 """A retry. An end is final, so a retry is a new job, which starts from what the old one had done."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from pydantic_core import from_json
@@ -9,15 +10,16 @@ from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.changes import Kept, Start
 from mcp_jobs.ledger.record.places import owes_cleanup
-from mcp_jobs.ledger.record.row import COLUMNS, JobRow
-from mcp_jobs.model.encoding import digest, retry_key
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.journal import Entry
 
 CALL_AGAIN = "Call the tool again instead."
 KEYS_IN_HINT = 20
+KINDS_OF_WAIT = ("call", "map", "ask", "receive", "sleep")
+LONGEST_FAILED_KEY = 200  # as a job's row names it
 
-JOB_BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = $1"
 APP_ANSWERS = """SELECT traces FROM journal WHERE job = ANY($1) AND kind = 'answer'"""
 
 
@@ -27,20 +29,66 @@ class Retry(NamedTuple):
     steps_kept: int = 0
 
 
-async def retry(operator: Operator, job_id: str, keep_steps: bool | None = None) -> Retry:
-    """Start the job anew, once: a second retry of it gives the first, so that no effect is doubled by a slip.
+@dataclass(frozen=True)
+class Redo:
+    """What a retry does again. Finished steps are kept by default, unless a cleanup may have undone them."""
 
-    Without its steps it is a job like any other, with new step keys and no answers. They are kept by default,
-    unless a cleanup has run: only the operator knows whether that undid them.
-    """
-    row = await operator.find(job_id)
+    keep_steps: bool | None = None
+    """False makes it a job like any other, with new step keys and no answers."""
+    from_step: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.from_step is not None and self.keep_steps is False:
+            message = "A retry cannot begin both from the start and from a step."
+            raise JobError("invalid_arguments", message, "Ask for only one of them.")
+
+    @property
+    def repeats_work(self) -> bool:
+        return self.keep_steps is False or self.from_step is not None
+
+
+class Plan(NamedTuple):
+    """The keys of the job's steps, in their order."""
+
+    kept: list[str]
+    again: list[str]
+
+
+async def retry(
+    operator: Operator, job_id: str, keep_steps: bool | None = None, *, from_step: str | None = None, launch: str = ""
+) -> Retry:
+    """Start the job anew, once: a second retry of it gives the first, so that no effect is doubled by a slip."""
+    redo, row = Redo(keep_steps, from_step), await operator.find(job_id)
     if earlier := await retried_as(operator, row):
+        check_is_repeat(earlier, redo)
         return Retry(earlier, is_new=False)
-    if error := refusal(row):
-        raise error
-    start = await retry_start(operator.reader(row.server), row, keep_steps)
+    start = await operators_start(operator, row, redo, launch)
     assert start.retries
     return Retry(await operator.write(row.server, start), is_new=True, steps_kept=start.retries.steps)
+
+
+async def plan(operator: Operator, row: JobRow, redo: Redo) -> Plan:
+    """What a retry would do. It changes nothing, and raises what the retry would."""
+    kept = (await operators_start(operator, row, redo)).retries
+    assert kept
+    positions, entries = set(kept.positions), await journal.read(operator.database, row.number, preview=0)
+    finished = [entry for entry in entries if entry.ending == "finished" and entry.kind != "cleanup"]
+    again = [entry.key for entry in finished if entry.position not in positions]
+    again += [failed] if (failed := _failed_step(row)) else []
+    return Plan([entry.key for entry in finished if entry.position in positions], [*dict.fromkeys(again)])
+
+
+def check_is_repeat(earlier: JobRow, redo: Redo) -> None:
+    """Whoever asks for a step to be done again must not be given a retry that kept it."""
+    if redo.from_step is not None and earlier.state.get("redone_from") != digest(redo.from_step):
+        message = f"The job has been retried already, as {earlier.id}, but not from that step."
+        raise JobError("conflict", message, "Retry that job from the step instead.")
+
+
+async def operators_start(operator: Operator, row: JobRow, redo: Redo, launch: str = "") -> Start:
+    if error := refusal(row):
+        raise error
+    return await retry_start(operator.reader(row.server), row, redo.keep_steps, from_step=redo.from_step, launch=launch)
 
 
 async def retry_start(
@@ -70,20 +118,50 @@ async def retry_start(
     positions = [entry.position for entry in entries]
     kept = Kept(row, resumes, positions, steps, await files.kept_by_retry(database, row, resumes=resumes))
     payloads = {"arguments": stored["arguments"], **results}
-    renews = from_step is not None
-    return starts.for_retry(row, payloads, kept, by_caller=by_caller, renews_step_keys=renews, launch=launch)
+    return starts.for_retry(row, payloads, kept, by_caller=by_caller, from_step=from_step, launch=launch)
 
 
 def _before(row: JobRow, entries: list[Entry], key: str) -> list[Entry]:
-    """The steps inside that step are stored before it, so they are told by their start."""
-    if first := next((entry for entry in entries if entry.key == key), None):
-        earlier = (entry for entry in entries if entry.position < first.position)
-        return [entry for entry in earlier if entry.order is not None or entry.started_at < first.started_at]
-    if key == row.state.get("cause", {}).get("step"):  # its failure ended the job, so it is not in the journal
-        return entries
-    keys = ", ".join(repr(entry.key[:80]) for entry in entries[-KEYS_IN_HINT:])
-    hint = f"Its latest steps are {keys}." if keys else "It has finished no step."
-    raise JobError("invalid_arguments", f"The job has no step {key[:80]!r}.", hint)
+    """What a retry from the step `key` keeps: all that had ended before it, or had begun before it and ran beside it.
+
+    The steps inside that step go with it, and so do those around it, or it would never be reached.
+    """
+    key = _step_named(key, [*(entry.key for entry in entries), *filter(None, [_failed_step(row)])])
+    named = next((entry for entry in entries if entry.key == key), None)  # a failure that ends the job has no entry
+    kept = [entry for entry in entries if named is None or _precedes(entry, named)]
+    outer_steps = {digest(entry.key): (entry.traces or {}).get("within") for entry in entries}
+    wanted = digest(key)
+
+    def is_inside(entry: Entry) -> bool:
+        outer, seen = (entry.traces or {}).get("within"), {None, wanted}
+        while outer not in seen:
+            seen.add(outer)
+            outer = outer_steps.get(outer or "")
+        return outer == wanted
+
+    return [entry for entry in kept if not is_inside(entry)]
+
+
+def _step_named(typed: str, keys: list[str]) -> str:
+    """A wait is stored with its kind, as `map:pages`. It may be named by the key that the handler gave it."""
+    for key in (typed, *(f"{kind}:{typed}" for kind in KINDS_OF_WAIT)):
+        if key in keys or key[:LONGEST_FAILED_KEY] in keys[-1:]:
+            return key
+    latest = ", ".join(repr(key[:80]) for key in keys[-KEYS_IN_HINT:])
+    hint = f"Its latest steps are {latest}." if keys else "It has no steps."
+    raise JobError("invalid_arguments", f"The job has no step {typed[:80]!r}.", hint)
+
+
+def _precedes(entry: Entry, step: Entry) -> bool:
+    """An entry with no place in the order may be an inner step, and older formats do not say of which."""
+    began_earlier = entry.started_at < step.started_at
+    if entry.position < step.position:
+        return began_earlier or entry.order is not None or "within" in (entry.traces or {})
+    return began_earlier and entry.ending == "finished" and entry.order is not None and step.order is not None
+
+
+def _failed_step(row: JobRow) -> str | None:
+    return row.state.get("cause", {}).get("step")
 
 
 async def _childrens_results(
@@ -147,5 +225,4 @@ def saves_work(row: JobRow) -> bool:
 
 
 async def retried_as(operator: Operator, row: JobRow) -> JobRow | None:
-    found = await operator.database.fetch(JOB_BY_KEY, retry_key(row.id))
-    return JobRow.from_stored(found[0]) if found else None
+    return (await operator.retries_of([row])).get(row.id)

@@ -1,7 +1,9 @@
 """Finds jobs among every owner's, a page at a time."""
 
+import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 
 from mcp_jobs.ledger.operator.ledgers import Found, Ledgers
@@ -11,6 +13,8 @@ from mcp_jobs.ledger.reads import LAST_NUMBER
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import owner_key
 from mcp_jobs.model.states import STATUSES
+
+JOBS_PER_PAGE = 500  # SQLite reads on the event loop
 
 BY_NUMBER = f"SELECT {COLUMNS} FROM jobs WHERE number = ANY($1) ORDER BY number DESC"
 
@@ -25,6 +29,8 @@ class Filters:
     tool_like: str | None = None
     owner: str | None = None
     owner_like: str | None = None
+    code: str | None = None
+    """Of the error with which the job failed."""
     parent: JobRow | None = None
     with_children: bool = False
     # The span in which the job was unfinished for at least a moment.
@@ -40,6 +46,21 @@ async def page_above(ledgers: Ledgers, filters: Filters, limit: int, before: Job
     """The `before` of the page that ends with the job `before`. The first page has none."""
     found = await _nearest(ledgers, filters, before.number - 1, LAST_NUMBER, "ASC", limit + 1)
     return found[0].row if len(found) > limit else None
+
+
+async def pages(
+    operator: Operator, filters: Filters, above: int = 0, below: int = LAST_NUMBER, order: str = "DESC"
+) -> AsyncGenerator[list[JobRow]]:
+    """All of one ledger's jobs that match, by default newest first. A page may be empty and yet not the last."""
+    while numbers := await _from_indexes(operator, filters, above, below, order, JOBS_PER_PAGE):
+        rows = [row for row in await _rows(operator, numbers) if not filters.code or filters.code == _code_of(row)]
+        yield rows if order == "DESC" else rows[::-1]
+        above, below = (above, numbers[-1]) if order == "DESC" else (numbers[-1], below)
+        await asyncio.sleep(0)
+
+
+def _code_of(row: JobRow) -> str | None:
+    return str(row.snapshot["error"]["code"]) if "error" in row.snapshot else None
 
 
 async def _nearest(ledgers: Ledgers, filters: Filters, above: int, below: int, order: str, limit: int) -> list[Found]:
@@ -58,7 +79,22 @@ async def _rows(operator: Operator, numbers: list[int]) -> list[JobRow]:
 
 
 async def _numbers(operator: Operator, filters: Filters, above: int, below: int, order: str, limit: int) -> list[int]:
+    if not filters.code:
+        return await _from_indexes(operator, filters, above, below, order, limit)
+    numbers: list[int] = []
+    async with aclosing(pages(operator, filters, above, below, order)) as found:  # no index has the code
+        while len(numbers) < limit and (rows := await anext(found, None)) is not None:
+            numbers += [row.number for row in rows]
+    return numbers[:limit]
+
+
+async def _from_indexes(
+    operator: Operator, filters: Filters, above: int, below: int, order: str, limit: int
+) -> list[int]:
     """Takes the first of each status from an index, and merges them. So a rare status is found as fast as any."""
+    statuses = [status for status in filters.statuses or STATUSES if status == "failed" or not filters.code]
+    if not statuses:
+        return []
     if "\x00" in f"{filters.tool}{filters.tool_like}":  # which no name has, and PostgreSQL refuses
         return []
     numbers: list[int] = []
@@ -71,7 +107,7 @@ async def _numbers(operator: Operator, filters: Filters, above: int, below: int,
             f"SELECT * FROM (SELECT number FROM jobs WHERE status = '{status}' AND {where}"
             f" ORDER BY number {order} LIMIT $1) AS of_status"
             for status in STATUSES
-            if status in (filters.statuses or STATUSES)
+            if status in statuses
         )
         numbers += [number for (number,) in await operator.database.fetch(sql, limit, *conditions.values())]
     return sorted(numbers, reverse=order == "DESC")[:limit]

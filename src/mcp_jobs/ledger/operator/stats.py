@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from mcp_jobs.ledger.holdups import worker_has_left
-from mcp_jobs.ledger.operator import processes, waits
+from mcp_jobs.ledger.operator import pausing, processes, waits
 from mcp_jobs.ledger.operator.diagnosis import without_nones
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
@@ -102,6 +102,7 @@ class Stats:
             },
             "keys": keys,
             "keyCount": key_count,
+            "pauses": await pausing.paused_tools(self._operator),
             "schedules": await waits.schedules(self._operator, servers),
             "tools": [
                 {"server": server, "tool": tool, **tools[server, tool].to_wire()} for server, tool in sorted(tools)
@@ -164,6 +165,7 @@ class JointStats:
             "slots": {name: sum(part["slots"][name] for part in parts) for name in ("total", "inUse")},
             "keys": sorted(joined("keys"), key=lambda key: -key["inLine"])[: waits.KEYS_SHOWN],
             "keyCount": sum(part["keyCount"] for part in parts),
+            "pauses": joined("pauses"),
             "schedules": joined("schedules"),
             "tools": [
                 {"server": server, "tool": tool, **_added(tools[server, tool])} for server, tool in sorted(tools)

@@ -9,7 +9,6 @@ from mcp_jobs.ledger.events import partials, webhooks
 from mcp_jobs.ledger.operator import tree, waits
 from mcp_jobs.ledger.operator.diagnosis import diagnosed, to_timestamp, without_nones
 from mcp_jobs.ledger.operator.operator import Operator
-from mcp_jobs.ledger.operator.retry import retried_as
 from mcp_jobs.ledger.reads import LAST_NUMBER, Reads
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.journal import Entry
@@ -45,7 +44,6 @@ async def story(operator: Operator, row: JobRow, *, abridged: bool) -> Json:
     shown = slice(-LATEST if abridged else None, None)
     entries = await journal.read(operator.database, row.number, preview=PREVIEW + 1 if abridged else None)
     steps = journal.finished_steps(entries)
-    retry = await retried_as(operator, row)
     [job] = await diagnosed(operator, [row])
     if job.pop("moreFiles", 0):
         job["files"] = (await files.whole_snapshot(operator.database, row))["files"]
@@ -54,7 +52,6 @@ async def story(operator: Operator, row: JobRow, *, abridged: bool) -> Json:
         **{name: _value(payloads[name], abridged) for name in ("arguments", "result") if name in payloads},
         **without_nones(
             texts=await _texts(reader, row, abridged) if row.has_text else None,
-            retriedAs=retry and retry.id,
             children=await tree.children_of(operator, row),
             traceback=payloads.get("traceback", b"").decode() or None,
             cleanupFailure=payloads.get("cleanup_failure", b"").decode() or None,

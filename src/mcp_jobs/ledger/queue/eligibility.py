@@ -12,14 +12,14 @@ from typing import Literal, Protocol
 from pydantic_core import from_json
 
 from mcp_jobs.ledger.database import Fetch, Transaction
-from mcp_jobs.ledger.queue import processes
+from mcp_jobs.ledger.queue import pauses, processes
 from mcp_jobs.ledger.queue.processes import Report
 from mcp_jobs.ledger.record.lanes import Lane
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.policy import CLEANUP, HandlerPolicy
 
-Reason = Literal["other_launch", "no_tool", "other_folder", "old_code"]
+Reason = Literal["other_launch", "no_tool", "other_folder", "old_code", "paused"]
 
 NOTE_EDITION = """
     INSERT INTO editions (server, tool, edition, terms, since) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING"""
@@ -46,6 +46,7 @@ class Eligibility:
 
     def __init__(self, fetch: Fetch, server: str, now: float, live: list[Report] | None = None) -> None:
         self._fetch, self._server, self._now, self._live = fetch, server, now, live
+        self._paused: set[str] | None = None
 
     async def why_not(self, lane: Lane, process: Candidate) -> Reason | None:
         """None if the process may take the lane's jobs, as soon as it has room."""
@@ -55,7 +56,14 @@ class Eligibility:
             return "no_tool"
         if lane.folder not in ("", process.folder):
             return "other_folder"
-        return "old_code" if lane.lacked and await self._is_outdated(lane, process) else None
+        if lane.lacked and await self._is_outdated(lane, process):
+            return "old_code"
+        return "paused" if await self.is_paused(lane.tool) else None  # last, so that it hides no other reason
+
+    async def is_paused(self, tool: str) -> bool:
+        if self._paused is None:
+            self._paused = await pauses.of_server(self._fetch, self._server)
+        return tool in self._paused
 
     async def _is_free(self, launch: str) -> bool:
         """A launch's jobs are reserved for it while any process of that launch lives."""

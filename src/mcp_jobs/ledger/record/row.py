@@ -64,6 +64,7 @@ class JobState(TypedDict, total=False):
     deadline: float
     time_allowed: float  # the deadline's length, which a retry gets afresh
     retry_of: str  # the job that this one retries, which may itself be a retry
+    redone_from: str  # the digest of the step from which that was retried
     origin: str  # what its step keys derive from, if not from its id
     earlier_origins: list[tuple[int, str]]  # the same for the steps that a retry kept, up to a position each
     # Its way through the places, in `lifecycle.py`.

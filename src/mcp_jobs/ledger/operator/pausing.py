@@ -1,0 +1,56 @@
+"""Pauses and resumes a tool, in every server that has one of that name."""
+
+from functools import partial
+
+from mcp_jobs.ledger.operator.ledgers import Ledgers
+from mcp_jobs.ledger.operator.operator import Operator
+from mcp_jobs.ledger.queue import pauses
+from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.wire import Json, rfc3339
+
+TOOLS_IN_HINT = 30
+
+# A ledger that was migrated may have jobs of a tool whose code it has never seen.
+KNOWN_TOOLS = """
+    SELECT server, tool FROM editions UNION SELECT server, tool FROM pauses
+    UNION SELECT server, tool FROM jobs WHERE server <> ''"""
+COUNTS = """
+    SELECT count(lane), count(worker) FROM jobs
+    WHERE server = $1 AND server <> '' AND status IN ('pending', 'running', 'waiting') AND tool = $2"""
+
+
+async def set_paused(ledgers: Ledgers, tool: str, paused: bool, *, server: str | None = None) -> list[Json]:
+    """How the tool stands afterwards in each server that has it, or only in `server`.
+
+    A name that no server has is refused, as a misspelt pause would stop nothing.
+    """
+    known: set[str] = set()
+
+    async def in_one(operator: Operator) -> list[Json]:
+        found = await operator.database.fetch(KNOWN_TOOLS)
+        tools = [(its, name) for its, name in found if {operator.server, server} <= {None, its}]
+        known.update(name for _, name in tools)
+        return [await _set(operator, its, tool, paused) for its, name in sorted(tools) if name == tool]
+
+    if not (states := [ledgers.named(state) for states in await ledgers.each(in_one) for state in states]):
+        names = ", ".join(sorted(known)[:TOOLS_IN_HINT])
+        hint = f"These are known: {names}." if known else "Start its server once, so that the ledger knows its tools."
+        raise JobError("invalid_arguments", f"There is no job tool {tool[:80]!r} in {ledgers.place}.", hint)
+    return states
+
+
+async def _set(operator: Operator, server: str, tool: str, paused: bool) -> Json:
+    fetch = operator.database.fetch
+    if changed := (tool in await pauses.of_server(fetch, server)) != paused:
+        await operator.transact(partial(pauses.pause if paused else pauses.resume, server, tool))
+    [(queued, running)] = await fetch(COUNTS, server, tool)
+    return {"server": server, "tool": tool, "paused": paused, "changed": changed, "queued": queued, "running": running}
+
+
+async def paused_tools(operator: Operator) -> list[Json]:
+    rows = await operator.database.fetch(pauses.ALL)
+    return [
+        {"server": server, "tool": tool, "since": rfc3339(since)}
+        for server, tool, since in rows
+        if operator.server in (None, server)
+    ]
