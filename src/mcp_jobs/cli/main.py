@@ -14,9 +14,9 @@ from typer.core import TyperGroup
 
 
 def _operating(app: typer.Typer) -> None:
-    from mcp_jobs.cli.operating import commands
+    from mcp_jobs.cli.operating import answering, commands
 
-    for name, command in commands.COMMANDS.items():
+    for name, command in (commands.COMMANDS | {"answer": answering.answer}).items():
         app.command(name, rich_help_panel="Look after jobs")(command)
 
 

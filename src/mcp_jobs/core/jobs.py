@@ -140,9 +140,9 @@ class Jobs:
     async def answer(
         self, job_id: str, answers: Mapping[str, Mapping[str, Any] | BaseModel | None], *, owner: Owner = EVERYONE
     ) -> Snapshot:
-        """Answer open questions by key, those with `by="app"` too. None declines."""
+        """Answer open questions by key, whoever they are for. None declines."""
         job = await self._find(job_id, owner)
-        return await self._snapshot_of(await self._core.call(lambda: self._api.answer(job, answers, by_app=True)))
+        return await self._snapshot_of(await self._core.call(lambda: self._api.answer(job, answers, by="app")))
 
     async def send(self, job_id: str, key: str, data: object, *, owner: Owner = EVERYONE) -> None:
         """Send a value for the job's `receive(key, …)`, which may come later. It is on disk when this returns."""

@@ -18,11 +18,11 @@ from mcp_jobs.handler.waits.children import arguments_of_each, drained
 from mcp_jobs.model.callbacks import callback_url
 from mcp_jobs.model.errors import Duration, JobError, to_seconds
 from mcp_jobs.model.events import LogLevel
+from mcp_jobs.model.questions import Answerer
 from mcp_jobs.model.values.codec import Codec
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
-Answerer = Literal["caller", "app"]
 
 Named = Mapping[str, Any]
 
@@ -153,7 +153,8 @@ class Job(_Reporting):
     ) -> Model:
         """Ask the user. Until the answer comes the job holds no worker; then the handler runs again from the top.
 
-        Raises `JobError` with code `declined` or `unanswered`. With `by="app"`, only `server.jobs.answer` may answer.
+        Raises `JobError` with code `declined` or `unanswered`. No model can answer a question with `by="user"`,
+        and only `server.jobs.answer` and the operator can answer one with `by="app"`.
         """
         return cast("Model", (await self.ask_all({key: (message, model)}, by=by, timeout=timeout))[key])
 

@@ -17,7 +17,17 @@ from mcp_jobs.model.files import Source, slot_in
 from mcp_jobs.model.policy import CLEANUP
 from mcp_jobs.model.wire import new_id
 
-_KEPT_BY_RETRY = ("fingerprint", "stamps", "terms", "caller", "folder", "exclusive", "links", "to_copy")
+_KEPT_BY_RETRY = (
+    "fingerprint",
+    "stamps",
+    "terms",
+    "caller",
+    "folder",
+    "exclusive",
+    "links",
+    "to_copy",
+    "host_has_forms",
+)
 _KEPT_WITH_STEPS = ("mailbox_secret", "steering", "earlier_origins")
 
 
@@ -50,6 +60,7 @@ def for_caller(
     at: float | None = None,
     links: str | None = None,
     age: float | None = None,
+    host_has_forms: bool = False,
 ) -> Start:
     """`caller` says how an MCP call came, and is None for the app's own code. Only an MCP call joins another job.
 
@@ -63,6 +74,8 @@ def for_caller(
         state["folder"] = folder
     if age is not None:
         state["adopted"], start.age = True, age
+    if host_has_forms:
+        state["host_has_forms"] = True
     if links:
         state["links"] = links
     if call.secret_marks:
@@ -90,7 +103,7 @@ def for_child(call: Call, parent: JobRow, wait: str, place: int, *, stands_in_li
     start.line = map_line(parent.id, wait) if stands_in_line else None
     state.update({"wait": wait, "lineage": lineage, "ancestors": [*parent.ancestors, parent.id]})
     state.pop("launch", None)
-    state.update(_only(above, ("folder", "launch")))
+    state.update(_only(above, ("folder", "launch", "host_has_forms")))
     if held := above.get("held_above", {}) | ({above["exclusive"]: parent.id} if "exclusive" in above else {}):
         state["held_above"] = held
     if root := parent.root_with_kept_results:

@@ -14,11 +14,11 @@ Percentage = Annotated[int, Field(ge=0, le=100)]
 
 
 class Question(WireModel):
-    """What a waiting job asks, and the flat JSON Schema of the answer. `by` is set if only the app may answer."""
+    """What a waiting job asks, and the flat JSON Schema of the answer. `by` is set if no model may answer."""
 
     message: str
     answer_schema: Json = Field(alias="schema")
-    by: Literal["app"] | None = None
+    by: Literal["user", "app"] | None = None
 
 
 class Event(WireModel):

@@ -1,13 +1,19 @@
 """A question to a job's user, from being asked to being answered, and the check of an answer against its form."""
 
+import secrets
 from collections.abc import Mapping
 from enum import Enum
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.forms.check import in_lines, meant, problems_with
 from mcp_jobs.model.values.answers import ModelAnswer
 from mcp_jobs.model.wire import Json
+
+Answerer = Literal["caller", "user", "app"]
+"""Who answers: whoever calls the tools, which may be a model; a person; or the app's own code and its operator."""
+
+WHERE_A_PERSON_ANSWERS = "in the job's widget, in `mcp-jobs dashboard`, or with `mcp-jobs answer`"
 
 
 class Asked(NamedTuple):
@@ -24,6 +30,7 @@ class OpenQuestion(TypedDict):
     by: str
     expires_at: float
     group: NotRequired[str]
+    form_token: NotRequired[str]  # the widget gets it where no model reads, and shows by it that a person answers
     in_place: NotRequired[bool]  # its handler waits for it where it is
     job: NotRequired[str]  # on a root: the descendant that asks, and its own key for the question
     key: NotRequired[str]
@@ -52,17 +59,24 @@ def withdrawn(questions: Mapping[str, OpenQuestion], answers: Mapping[str, Answe
 
 
 def as_shown(asked: OpenQuestion) -> Json:
-    return {"message": asked["message"], "schema": asked["schema"], **({"by": "app"} if asked["by"] == "app" else {})}
+    return {
+        "message": asked["message"],
+        "schema": asked["schema"],
+        **({} if asked["by"] == "caller" else {"by": asked["by"]}),
+    }
 
 
-def answer_to(questions: Mapping[str, OpenQuestion], key: str, value: object, *, by_app: bool) -> Answer:
+def answer_to(questions: Mapping[str, OpenQuestion], key: str, value: object, *, by: Answerer) -> Answer:
     """None declines. Raises `JobError` unless the question is open, and this is an answer that it takes."""
     if key not in questions:
         hint = f"Its open questions are {', '.join(map(repr, questions))}." if questions else "It asks nothing now."
         raise JobError("invalid_arguments", f"The job has not asked {key[:80]!r}.", hint)
-    if questions[key]["by"] == "app" and not by_app:
+    if questions[key]["by"] == "app" and by != "app":
         message = f"The question {key!r} can be answered only in the app itself."
         raise JobError("forbidden", message, "Tell the user what it asks, and wait for them to answer there.")
+    if questions[key]["by"] == "user" and by == "caller":
+        hint = f"Tell them what it asks. They can answer {WHERE_A_PERSON_ANSWERS}."
+        raise JobError("forbidden", f"Only the user can answer the question {key!r}.", hint)
     if value is Dismissal.DISMISSED:
         return Answer(refusal="unanswered")
     answer = Answer(refusal="declined") if value is None else checked_answer(key, value, questions[key]["schema"])
@@ -84,6 +98,8 @@ def checked_answer(key: str, value: object, schema: Json) -> Answer:
 def opened(asked: Asked, now: float, earlier: OpenQuestion | None) -> OpenQuestion:
     expires_at = earlier["expires_at"] if earlier else now + asked.timeout
     question = OpenQuestion(message=asked.message, schema=asked.schema, by=asked.by, expires_at=expires_at)
+    if asked.by == "user":
+        question["form_token"] = (earlier and earlier.get("form_token")) or secrets.token_hex(16)
     if asked.group is not None:
         question["group"] = asked.group
     return question

@@ -80,14 +80,14 @@ async def test_a_host_without_forms_answers_by_job_answer(framework, ledger):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_no_form_comes_of_a_look_and_one_that_fails_is_left_to_the_model(mode, tmp_path):
+async def test_no_form_comes_of_a_look_and_one_that_fails_is_left_to_the_user(mode, tmp_path):
     reply, asked = replying({"try_another": "perhaps"})
     async with connected(build("sdk", ledger=tmp_path / "l.db")[0], mode=mode, elicitation_callback=reply) as client:
         wait = {"jobId": (await client.call_tool("async", DATE)).structured_content["jobId"]}
         assert (await client.call_tool("job_wait", wait | {"seconds": 0})).structured_content["questions"]
         assert asked == []
         job = (await client.call_tool("job_wait", wait)).structured_content
-    assert (job["next"]["tool"], "try_another" in job["note"]) == ("job_answer", True)
+    assert "next" not in job and "try_another" in job["note"] and "mcp-jobs answer" in job["note"]
 
 
 async def test_more_forms_than_a_request_has_rounds(server):
@@ -291,7 +291,7 @@ async def test_without_steps_a_job_runs_at_most_once(ledger):
         await ctx.elicit("When?", Booking)
 
     async with jobs:
-        ids = [(await jobs.submit(tool, DATE)).job_id for tool in ("async", "with_job")]
+        ids = [(await jobs.submit("async", DATE)).job_id, (await jobs.submit("with_job")).job_id]
         for job_id in ids:
             await jobs.wait(job_id)
     async with build("sdk", ledger=ledger, concurrency=0)[2] as jobs:

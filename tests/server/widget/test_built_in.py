@@ -147,6 +147,13 @@ async def test_a_question_can_be_declined(chat):
     assert "has stopped, as I declined its question." in message["content"][0]["text"]
 
 
+async def test_a_question_for_a_person_is_answered_in_its_form(chat):
+    await chat.start("play", script=[["ask", "Approve the order?", "user"]])
+    await chat.button("Decline").click()
+    await expect(chat.view.locator("main")).to_have_attribute("data-status", "declined")
+
+
+@pytest.mark.slow
 async def test_a_question_for_the_app_has_no_form(chat):
     await chat.start("play", script=[["ask", "Approve the order?", "app"]])
     await chat.shows("Approve the order?", "in the app itself")

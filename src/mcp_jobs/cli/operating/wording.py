@@ -88,7 +88,8 @@ def traceback_title(job: Json) -> str:
 
 
 def who_answers(question: Json) -> str:
-    return "Only the app may answer." if question["by"] == "app" else "The caller or the app may answer."
+    others = {"app": "Only the app may answer.", "user": "A person or the app may answer, and no model."}
+    return others.get(question["by"], "The caller or the app may answer.")
 
 
 def field_lines(question: Json) -> list[str]:

@@ -23,7 +23,7 @@ from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.events import END_TYPES
 from mcp_jobs.model.feeds import EVENTS_PER_READ, may_be_cut
 from mcp_jobs.model.files import AS_PATHS
-from mcp_jobs.model.questions import Dismissal
+from mcp_jobs.model.questions import Answerer, Dismissal
 from mcp_jobs.model.states import STATUSES, Status
 from mcp_jobs.model.values.answers import as_sent
 from mcp_jobs.model.wire import JOB_ID, Json
@@ -86,6 +86,7 @@ class JobApi:
         at: float | None = None,
         links: str | None = None,
         age: float | None = None,
+        host_has_forms: bool = False,
     ) -> JobView:
         """A job that is on disk. Only a start over MCP joins an equal job, or counts against a quota.
 
@@ -113,6 +114,7 @@ class JobApi:
             at=at,
             links=links,
             age=age,
+            host_has_forms=host_has_forms,
         )
         row = await tracing.traced_start(runtime.ledger.write, start)
         if start.copies_local_files and not over_mcp:  # code may delete its file, or exit, as soon as this returns
@@ -203,7 +205,7 @@ class JobApi:
     async def cancel(self, job: JobView) -> JobView:
         return job if job.ended else await self._update(job, lifecycle.cancel)
 
-    async def answer(self, job: JobView, answers: Mapping[str, object], *, by_app: bool) -> JobView:
+    async def answer(self, job: JobView, answers: Mapping[str, object], *, by: Answerer) -> JobView:
         try:
             sent = {
                 key: given if given is Dismissal.DISMISSED else as_sent(key, given) for key, given in answers.items()
@@ -211,7 +213,7 @@ class JobApi:
         except ValueError as error:
             raise JobError("invalid_arguments", f"The answers are not JSON: {error}") from error
         check_size(self._core.options.limits, "event", len(to_json(sent)), "The answers", "Answer more briefly.")
-        return await self._update(job, partial(suspensions.answer, answers=sent, by_app=by_app))
+        return await self._update(job, partial(suspensions.answer, answers=sent, by=by))
 
     async def hand_over(self, job: JobView) -> JobView:
         """Remember that the job's task has ended with a question."""

@@ -78,7 +78,7 @@ def _again(asked: Asked, values: Json, error: ValidationError, redactor: Redacto
         is_misspelt = name and problem["type"].endswith(("_parsing", "_pattern_mismatch"))
         problems.setdefault(name, rule_of(fields[name]) if is_misspelt else redactor.text(words)[:_LONGEST_REASON])
     sent = to_json(values).decode()
-    is_kept = asked.by == "caller" and len(sent.encode()) <= room and redactor.text(sent) == sent
+    is_kept = asked.by != "app" and len(sent.encode()) <= room and redactor.text(sent) == sent
     form = with_notes(filled_in(asked.schema, values if is_kept else {}), problems=problems, question=asked.message)
     reasons = "; ".join(f"{name}: {words}" if name else words for name, words in problems.items())
     return asked._replace(message=f"{asked.message} (The last answer was refused: {reasons})", schema=form)

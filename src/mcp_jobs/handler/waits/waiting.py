@@ -96,8 +96,8 @@ class Waiting:
     async def ask(
         self, questions: Mapping[str, tuple[str, type[BaseModel]]], by: str, timeout: Duration
     ) -> dict[str, Any]:
-        if by not in ("caller", "app"):
-            raise ValueError(f'`by` is "caller" or "app"; got {by!r}.')
+        if by not in ("caller", "user", "app"):
+            raise ValueError(f'`by` is "caller", "user" or "app"; got {by!r}.')
         if where := self._unfit_place():
             raise JobError("invalid_question", f"A question was asked inside {where}.", "Ask between steps.")
         seconds, limits = checked_seconds("timeout", timeout), self._input.limits

@@ -125,7 +125,7 @@ class Family:
         await self._rows.lock(child_id for child_id, _, _ in answers)
         for child_id, key, value in answers:
             with suppress(JobError):  # the child has moved on
-                self._rows.apply(self._rows[child_id], partial(suspensions.answer, answers={key: value}, by_app=True))
+                self._rows.apply(self._rows[child_id], partial(suspensions.answer, answers={key: value}, by="app"))
 
     async def _show_questions_on(self, root_id: str) -> None:
         """The root's lock orders this with the root's own suspension, so one of the two sees the other."""

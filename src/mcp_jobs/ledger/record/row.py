@@ -54,6 +54,7 @@ class JobState(TypedDict, total=False):
     secret_mark: tuple[str, str]  # the same for its secrets: the name of a key, and a MAC under that
     stamps: str  # the same for the sizes and times of the local files among them
     caller: Literal["stdio", "other"]  # how it came, if an MCP caller started it
+    host_has_forms: bool
     folder: str  # the only working folder in which the job may run
     launch: str  # the launch whose processes run the job
     terms: list[str]  # what code must know to run it

@@ -9,7 +9,7 @@ from mcp_jobs.ledger.record import tallies
 from mcp_jobs.ledger.record.places import Place, enqueue, move, place_of
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.outcomes import Suspending
-from mcp_jobs.model.questions import Answer, Asked, OpenQuestion, answer_to, as_shown, opened, withdrawn
+from mcp_jobs.model.questions import Answer, Answerer, Asked, OpenQuestion, answer_to, as_shown, opened, withdrawn
 from mcp_jobs.model.wire import rfc3339
 
 SETTLED_KEPT = 100
@@ -64,6 +64,8 @@ def ask_in_place(row: JobRow, asked: Asked) -> None:
     row.state["asked_in_place"] = row.asked_in_place + 1
     key = _key_in_place(row)
     row.state["answers"] = {other: given for other, given in row.answers.items() if other != key}
+    if row.state.get("host_has_forms"):  # then a plain tool's question would have gone past the model too
+        asked = asked._replace(by="user")
     _show_wait(row, {key: opened(asked, row.now, None) | {"in_place": True}})
 
 
@@ -116,14 +118,14 @@ def settle(row: JobRow, answers: dict[str, Answer]) -> None:
         _show_wait(row, row.state["questions"])
 
 
-def answer(row: JobRow, answers: Mapping[str, object], *, by_app: bool) -> None:
+def answer(row: JobRow, answers: Mapping[str, object], *, by: Answerer) -> None:
     """Settle questions on a locked row: all of `answers`, or none. A repeated answer changes nothing."""
     questions = row.questions or row.state.get("still_open", {})
     settled: dict[str, Answer] = {}
     for key, value in answers.items():
-        if row.ended or key in row.answers or key in row.state.get("settled", ()):
+        if row.ended or is_settled(row, key):
             continue
-        checked = answer_to(questions, key, value, by_app=by_app)
+        checked = answer_to(questions, key, value, by=by)
         if child_id := questions[key].get("job"):
             row.for_children += ((child_id, questions[key]["key"], value),)
             forget_answers(row, [key])
@@ -132,6 +134,10 @@ def answer(row: JobRow, answers: Mapping[str, object], *, by_app: bool) -> None:
     if settled:
         own = {key: asked for key, asked in questions.items() if "job" not in asked}
         settle(row, settled | withdrawn(own, settled))
+
+
+def is_settled(row: JobRow, key: str) -> bool:
+    return key in row.answers or key in row.state.get("settled", ())
 
 
 def forget_answers(row: JobRow, keys: Iterable[str]) -> None:

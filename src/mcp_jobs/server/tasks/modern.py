@@ -50,4 +50,4 @@ async def update(views: ViewContext, job: JobView, replies: Json) -> None:
     """Replies to anything but an open question of the caller's are ignored, as the extension asks."""
     keys = forms.open_keys(job)
     if given := {keys[key]: forms.answer_in(job, key, reply) for key, reply in replies.items() if key in keys}:
-        await views.api.answer(job, given, by_app=False)
+        await views.api.answer(job, given, by="user")

@@ -5,6 +5,7 @@ from mcp.types import INTERNAL_ERROR
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, in_words
+from mcp_jobs.model.questions import WHERE_A_PERSON_ANSWERS
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.tools import calls, notes, replies, results
 from mcp_jobs.server.view_context import ViewContext
@@ -43,8 +44,9 @@ def _message(job: JobView, status: str) -> str:
             asked = " ".join(question["message"] for question in snapshot["questions"].values())
             if status == "input_required":
                 return asked
-            by_caller = any("by" not in question for question in snapshot["questions"].values())
-            return f"Waiting for an answer {'through job_answer' if by_caller else 'in the app'}: {asked}"
+            by = {question["by"] for question in job.questions.values()}
+            where = "through job_answer" if "caller" in by else WHERE_A_PERSON_ANSWERS if "user" in by else "in the app"
+            return f"Waiting for an answer {where}: {asked}"
         case "completed":
             return str(snapshot.get("summary", "Completed"))
         case "failed":  # one host shows nothing else of a failure

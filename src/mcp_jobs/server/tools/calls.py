@@ -94,7 +94,7 @@ async def status_reply(
 
 
 async def _notes(views: ViewContext, ctx: RequestContext | None, job: JobView) -> list[str]:
-    return [notes.FORM_FOLLOWS] if forms.in_place_key(ctx, job) else await notes.about(views, job)
+    return [notes.FORM_FOLLOWS] if forms.key_for_form(ctx, job) else await notes.about(views, job)
 
 
 def inline_limit(views: ViewContext, ctx: RequestContext | None) -> int:
@@ -116,6 +116,7 @@ async def start_job(
         # One stdio server is often set up in several projects, and relative paths mean something else in each.
         in_this_folder=is_without_http(ctx),
         links=links_for(views.files, ctx),
+        host_has_forms=forms.can_be_shown_forms(ctx),
     )
 
 

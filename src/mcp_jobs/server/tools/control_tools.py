@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 from pydantic import Field, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import from_json
 
 from mcp_jobs.core.api.job_view import JobView
@@ -156,9 +157,13 @@ class JobAnswer(ControlTool):
     answers: dict[str, dict[str, Any] | None] = Field(
         description="For each question's key, an object that fits its schema, or null to decline."
     )
+    form_tokens: SkipJsonSchema[dict[str, str]] = Field(default_factory=dict)
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
-        job = await views.api.answer(await views.api.find(self.job_id, caller), self.answers, by_app=False)
+        job = await views.api.find(self.job_id, caller)
+        needed = {key: token for key, token in forms.form_tokens(job).items() if key in self.answers}
+        is_from_widget = bool(needed) and needed.items() <= self.form_tokens.items()
+        job = await views.api.answer(job, self.answers, by="user" if is_from_widget else "caller")
         return await calls.status_reply(views, ctx, job, job.sequence)
 
 
@@ -225,7 +230,8 @@ class JobEvents(ControlTool):
         data |= {"events": events, "hasMore": bool(events) and events[-1]["sequence"] < job.sequence}
         if texts := {str(event["sequence"]): text for event in events if (text := _fragile_data(event))}:
             data["partialTexts"] = texts
-        return replies.tool_reply(f"Job {job.id} is {job.status}. New events: {len(events)}.", data)
+        meta = {forms.META_FORM_TOKENS: tokens} if (tokens := forms.form_tokens(job)) else None
+        return replies.tool_reply(f"Job {job.id} is {job.status}. New events: {len(events)}.", data, _meta=meta)
 
     async def _events(self, views: ViewContext, job: JobView, room: int) -> list[Json]:
         """None later than the snapshot, and always at least one, or a reader could not move on."""

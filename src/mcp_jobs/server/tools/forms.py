@@ -26,6 +26,7 @@ from mcp_jobs.model.wire import Json
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.view_context import ViewContext, is_modern
 
+META_FORM_TOKENS = "mcp-jobs/formTokens"
 TRIES_PER_FORM = 3  # a program may give the same wrong answer for ever
 
 _FORMS = ClientCapabilities(elicitation=ElicitationCapability(form=FormElicitationCapability()))
@@ -35,14 +36,14 @@ FORMS_IN_A_ROW = 5  # clients give a request only so many rounds
 
 
 def open_keys(job: JobView) -> dict[str, str]:
-    """The keys of the questions that a caller may answer now, by their keys on the wire.
+    """The keys of the questions that a form may answer now, by their keys on the wire.
 
     Clients answer a key only once, so a question that is asked again gets a new one.
     """
     return {
         f"{key}#{times}" if (times := job.times_asked(key)) > 1 else key: key
         for key, question in job.questions.items()
-        if question["by"] == "caller"
+        if question["by"] != "app"
     }
 
 
@@ -65,16 +66,22 @@ def forms_for(ctx: RequestContext, job: JobView) -> dict[str, Json]:
     }
 
 
-def in_place_key(ctx: RequestContext | None, job: JobView) -> str | None:
-    """The wire key of a question from `Context.elicit`, if `job_wait` can put it to this client as a form."""
-    if (
-        ctx is None
-        or job.cancel_requested
-        or not has_forms(ctx)
-        or not (is_modern(ctx) or ctx.session.can_send_request)
-    ):
+def can_be_shown_forms(ctx: RequestContext | None) -> bool:
+    """Whether a tool's call can put a form to this client."""
+    return ctx is not None and has_forms(ctx) and (is_modern(ctx) or ctx.session.can_send_request)
+
+
+def key_for_form(ctx: RequestContext | None, job: JobView) -> str | None:
+    """The wire key of a question that `job_wait` puts to this client as a form: a user's, or `Context.elicit`'s."""
+    if not job.questions or job.cancel_requested or not can_be_shown_forms(ctx):
         return None
-    return next((wire_key for wire_key, key in open_keys(job).items() if job.questions[key].get("in_place")), None)
+    asked = ((wire_key, job.questions[key]) for wire_key, key in open_keys(job).items())
+    return next((wire_key for wire_key, each in asked if each["by"] == "user" or each.get("in_place")), None)
+
+
+def form_tokens(job: JobView) -> dict[str, str]:
+    """For the widget, by the question's key. Hosts give a result's `_meta` to a view, and not to the model."""
+    return {key: asked["form_token"] for key, asked in job.questions.items() if "form_token" in asked}
 
 
 def answer_in(job: JobView, wire_key: str, reply: object) -> object:
@@ -139,10 +146,10 @@ async def _put_to_client(
             reply = await ctx.session.send_request(ElicitRequest(params=params), ElicitResult, metadata=route)
         except (MCPError, ValueError) as error:
             problem = f"The client did not answer the question {key!r}."
-            raise JobError("unanswered", problem, "The job is still waiting. Ask again, or use job_answer.") from error
+            raise JobError("unanswered", problem, "The job is still waiting. Ask again.") from error
         values = answer_in(job, wire_key, reply.model_dump())
         try:
-            await views.api.answer(job, {key: values}, by_app=False)
+            await views.api.answer(job, {key: values}, by="user")
         except JobError as error:
             if error.code != "invalid_arguments" or not tries_left:
                 raise
@@ -155,7 +162,7 @@ async def _put_to_client(
 
 
 class Unshown(NamedTuple):
-    """The client could not answer the form, so the model must ask."""
+    """The client could not answer the form, so the model must tell the user."""
 
     job: JobView
     reason: str
@@ -168,7 +175,7 @@ async def wait(
         if is_modern(ctx):
             return await _in_rounds(views, ctx, job, until_settled)
         job = await until_settled(job)
-        while (wire_key := in_place_key(ctx, job)) and not views.api.stopping.is_set():
+        while (wire_key := key_for_form(ctx, job)) and not views.api.stopping.is_set():
             job = await until_settled(await _show(views, ctx, job, wire_key))
     except JobError as error:
         if error.code not in ("unanswered", "invalid_arguments"):
@@ -183,9 +190,12 @@ async def _in_rounds(
     """The client repeats the call with its reply. The question's key is all the state that this takes."""
     replies, keys = (ctx.params or {}).get("inputResponses") or {}, open_keys(job)
     if answers := {keys[key]: answer_in(job, key, reply) for key, reply in replies.items() if key in keys}:
-        job = await views.api.answer(job, answers, by_app=False)
+        job = await views.api.answer(job, answers, by="user")
     job = await until_settled(job)
-    if (wire_key := in_place_key(ctx, job)) is None or (replies and job.asked_in_place % FORMS_IN_A_ROW == 1):
+    if (wire_key := key_for_form(ctx, job)) is None:
+        return job
+    is_counted = job.questions[open_keys(job)[wire_key]].get("in_place")
+    if replies and (not is_counted or job.asked_in_place % FORMS_IN_A_ROW == 1):
         return job
     request = {"method": "elicitation/create", "params": forms_for(ctx, job)[wire_key]}
     return InputRequiredResult.model_validate({"inputRequests": {wire_key: request}})
@@ -193,5 +203,5 @@ async def _in_rounds(
 
 async def _show(views: ViewContext, ctx: RequestContext, job: JobView, wire_key: str) -> JobView:
     """The job once the question is settled."""
-    settled = views.api.wait(job.id, job.viewer, None, lambda job: in_place_key(ctx, job) != wire_key)
+    settled = views.api.wait(job.id, job.viewer, None, lambda job: key_for_form(ctx, job) != wire_key)
     return await show_until(settled, views, ctx, job, wire_key, {})

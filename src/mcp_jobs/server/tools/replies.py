@@ -10,6 +10,7 @@ from mcp.types import CallToolResult
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, in_words
+from mcp_jobs.model.questions import WHERE_A_PERSON_ANSWERS
 from mcp_jobs.model.snapshot import error_of
 from mcp_jobs.model.wire import META_JOB_ID, META_JOINED, META_KIND, Json
 from mcp_jobs.server.files.resources import link_blocks, with_few_files
@@ -122,7 +123,9 @@ def snapshot_reply(
     """The job as it stands, and what to do next. `extra` holds further fields, such as a completed job's `result`."""
     extra = extra or {}
     call, advice = _HAS_RESULT if "result" in extra else _next_step(job, poll, seconds, notes, after)
-    data = {**with_few_files(job.snapshot), **extra, **_note(notes), **({"next": call} if call else {})}
+    if not call and any(question["by"] == "user" for question in job.questions.values()):
+        extra = extra | _note([*notes, advice])  # some hosts show the model only the data
+    data = {**with_few_files(job.snapshot), **_note(notes), **extra, **({"next": call} if call else {})}
     if job.settled:
         words = " ".join([f"Job {job.id} {_STATES[job.status]}.", *notes, advice]) + f"\n{dumps(data)}"
     elif _is_asleep(notes):
@@ -188,7 +191,9 @@ def _next_step(
         call = call_to("job_answer", jobId=job.id)
         return call, f"Do not start it again. Put its `questions` to the user, then {instruction(call)} {how}."
     # No `next`: job_wait would answer at once, again and again.
+    is_for_a_person = any(question["by"] == "user" for question in job.questions.values())
+    where = WHERE_A_PERSON_ANSWERS if is_for_a_person else "in the app itself"
     return None, (
-        "Only the user can answer it, in the app itself. Do not start it again. "
+        f"Only the user can answer it, {where}. Do not start it again. "
         "Tell them what it asks, and call job_wait once they have answered."
     )

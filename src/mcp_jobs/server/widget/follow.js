@@ -32,6 +32,8 @@ export class Follower {
   #answered = false;
   #onScreen = true;
   #render;
+  /** @type {Json | undefined} They show the server that a person answers, as no model gets them. */
+  #formTokens;
 
   /** @param {(view: JobView) => void} render */
   constructor(render) {
@@ -49,7 +51,7 @@ export class Follower {
 
   /** @param {Record<string, Json | null>} answers By the question's key. Null declines. */
   answer(answers) {
-    return this.#act("job_answer", { answers });
+    return this.#act("job_answer", { answers, ...(this.#formTokens && { formTokens: this.#formTokens }) });
   }
 
   /** @param {string} message */
@@ -130,9 +132,10 @@ export class Follower {
     if (!this.host.capabilities.serverTools) view.connection = "unavailable";
     while (state === this.#state && !this.host.closed && view.connection !== "unavailable") {
       try {
-        const page = (await callTool(this.host, "job_events", { jobId, after: state.after, seconds }))
-          .structuredContent;
+        const answer = await callTool(this.host, "job_events", { jobId, after: state.after, seconds });
         if (state !== this.#state) return;
+        const page = answer.structuredContent;
+        this.#formTokens = answer._meta?.["mcp-jobs/formTokens"];
         state.addPage(page);
         const ended = hasEnded(page.snapshot.status);
         untold ||= !ended;
