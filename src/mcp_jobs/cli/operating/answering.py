@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from pydantic_core import from_json
 
-from mcp_jobs.cli.operating.invocation import AsJson, JobId, Server, Where, operate
+from mcp_jobs.cli.operating.commands import JobId
+from mcp_jobs.cli.operating.invocation import AsJson, Server, Where, operate
 from mcp_jobs.ledger.operator import answers
 from mcp_jobs.ledger.operator.diagnosis import summary
 from mcp_jobs.ledger.operator.ledgers import Ledgers
