@@ -60,15 +60,18 @@ class Holdups:
             return "worker_gone" if worker_has_left(self._database, row, self._now) else None
         if row.lane and await self._rules.is_paused(row.tool):
             return "paused"
-        if not (reports := await self._live_reports()):
+        if not await self._live_reports():
             return "no_process"
         if row.queued_at is None:
             return None
-        reason = await self._reason_in_queue(row, reports)
+        reason = await self.of_lane(Lane.of(row))
         return None if reason in ("engine", "limit") and self._now - row.queued_at < SHORTEST_HOLDUP else reason
 
-    async def _reason_in_queue(self, row: JobRow, reports: list[Report]) -> Reason | None:
-        rules, lane = Eligibility(self._database.fetch, self._server, self._now, reports), Lane.of(row)
+    async def of_lane(self, lane: Lane) -> Reason | None:
+        """Why the lane's jobs would wait, were their tool not paused."""
+        if not (reports := await self._live_reports()):
+            return "no_process"
+        rules = Eligibility(self._database.fetch, self._server, self._now, reports)
         answers = [(report, await rules.why_not(lane, report)) for report in reports if report.takes_jobs]
         if not (able := [report for report, reason in answers if reason in (None, "paused")]):
             return next((each for each in NOTHING_CAN_RUN if any(each == reason for _, reason in answers)), "no_worker")

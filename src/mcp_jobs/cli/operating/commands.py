@@ -10,10 +10,12 @@ from mcp_jobs.cli.operating import screen
 from mcp_jobs.cli.operating.changing import cancel, pause, resume, retry
 from mcp_jobs.cli.operating.filters import Children, Code, Given, Owner, Parent, Since, Statuses, Tool, suggest_owners
 from mcp_jobs.cli.operating.invocation import AsJson, Exit, Server, Where, operate, print_json
+from mcp_jobs.ledger.operator import health as operator_health
 from mcp_jobs.ledger.operator import search
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import story
+from mcp_jobs.model.wire import Json
 
 JobId = Annotated[str, typer.Argument(metavar="ID", help="The job's id.")]
 
@@ -99,6 +101,26 @@ def stats(ledger: Where = None, server: Server = None, as_json: AsJson = False) 
         screen.show_stats(figures)
 
 
+def health(ledger: Where = None, server: Server = None, as_json: AsJson = False) -> None:
+    """Check that every queued job has a process that could run it.
+
+    Exits with 0 if so, and otherwise with 1 and the reason. A long queue or a paused tool is no fault.
+    """
+
+    async def work(ledgers: Ledgers) -> Json:
+        found = await operator_health.health(ledgers)
+        ledgers.raise_any_fault()
+        return found
+
+    found = operate(ledger, server, work, as_json)
+    if as_json:
+        print_json(found)
+    else:
+        screen.show_health(found)
+    if not found["healthy"]:
+        raise typer.Exit(Exit.NOT_WELL)
+
+
 def dashboard(
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="On 127.0.0.1. 0 takes a free one.")] = 0,
     ledger: Where = None,
@@ -112,5 +134,5 @@ def dashboard(
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_jobs,
-    **{command.__name__: command for command in (show, watch, cancel, retry, pause, resume, stats, dashboard)},
+    **{command.__name__: command for command in (show, watch, cancel, retry, pause, resume, stats, health, dashboard)},
 }

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 class Exit(IntEnum):
-    NOT_COMPLETED = 1
+    NOT_COMPLETED = NOT_WELL = 1
     USAGE = 2
     NO_SUCH_JOB = 3
     REFUSED = 4

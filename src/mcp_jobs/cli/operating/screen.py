@@ -131,6 +131,18 @@ def show_stats(stats: Json) -> None:
     _section("Schedules", [_schedule_row(schedule, several) for schedule in stats["schedules"]], 0)
 
 
+def show_health(health: Json) -> None:
+    console = _console()
+    if health["healthy"]:
+        console.print(_text("Healthy:", "green"), "no job waits for a process that is missing.")
+    for each in health["problems"]:
+        jobs = f"{wording.counted(each['jobs'], 'job')} of {each['server']}/{each['tool']}"
+        reason = f"{wording.HOLDUPS[each['holdup']]} ({each['holdup']})"
+        console.print(_text("Unhealthy:", "red"), _one_line(f"{jobs} cannot run. {reason}."))
+    for each in health["pauses"]:
+        console.print(_one_line(f"{each['server']}/{each['tool']} has been paused since {_moment(each['since'])}."))
+
+
 def _schedule_row(schedule: Json, with_server: bool) -> list[Cell]:
     return [
         f"{schedule['server']}/{schedule['tool']}" if with_server else schedule["tool"],

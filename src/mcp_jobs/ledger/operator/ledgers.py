@@ -82,6 +82,11 @@ class Ledgers:
             hint += f" Servers with a default ledger: {others}." if others else ""
             raise LedgerError(f"There is no ledger of a server {self._server!r}.", hint, code="no_ledger")
 
+    def raise_any_fault(self) -> None:
+        """For a command whose answer would be wrong if it left a ledger out."""
+        if self.faults:
+            raise LedgerError("Not every default ledger can be read.", "Name one with --server or --ledger.")
+
     @property
     def operators(self) -> list[Operator]:
         return list(self._operators.values())
