@@ -175,6 +175,7 @@ async def test_a_wrapped_server_keeps_its_ledger_and_is_shown_by_a_name_from_its
         assert earlier in str(await client.call_tool("job_list"))
     assert [job["server"] for job in await cli.json("list")] == ["bakery", "bakery"]
     assert await cli.ids("--server", "bakery") == await cli.ids("--server", stored) == await cli.ids()
+    assert "bakery is a wrapped server" in (await cli("pause", "bake", exits=4)).stderr
 
 
 async def test_listing_imports_no_sdk_and_no_web_server():

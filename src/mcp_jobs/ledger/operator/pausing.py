@@ -5,6 +5,7 @@ from functools import partial
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.queue import pauses
+from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json, rfc3339
 
@@ -14,6 +15,7 @@ TOOLS_IN_HINT = 30
 KNOWN_TOOLS = """
     SELECT server, tool FROM editions UNION SELECT server, tool FROM pauses
     UNION SELECT server, tool FROM jobs WHERE server <> ''"""
+ANY_JOB = f"SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' AND tool = $2 LIMIT 1"
 COUNTS = """
     SELECT count(lane), count(worker) FROM jobs
     WHERE server = $1 AND server <> '' AND status IN ('pending', 'running', 'waiting') AND tool = $2"""
@@ -26,17 +28,22 @@ async def set_paused(ledgers: Ledgers, tool: str, paused: bool, *, server: str |
     """
     known: set[str] = set()
 
-    async def in_one(operator: Operator) -> list[Json]:
+    async def in_one(operator: Operator) -> list[tuple[Operator, str]]:
         found = await operator.database.fetch(KNOWN_TOOLS)
         tools = [(its, name) for its, name in found if {operator.server, server} <= {None, its}]
         known.update(name for _, name in tools)
-        return [await _set(operator, its, tool, paused) for its, name in sorted(tools) if name == tool]
+        return [(operator, its) for its, name in sorted(tools) if name == tool]
 
-    if not (states := [ledgers.named(state) for states in await ledgers.each(in_one) for state in states]):
+    if not (places := [place for found in await ledgers.each(in_one) for place in found]):
         names = ", ".join(sorted(known)[:TOOLS_IN_HINT])
         hint = f"These are known: {names}." if known else "Start its server once, so that the ledger knows its tools."
         raise JobError("invalid_arguments", f"There is no job tool {tool[:80]!r} in {ledgers.place}.", hint)
-    return states
+    for operator, its in places if paused else ():
+        jobs = map(JobRow.from_stored, await operator.database.fetch(ANY_JOB, its, tool))
+        if any("adopted" in job.state for job in jobs):
+            message = f"{ledgers.known_name(its)} is a wrapped server, whose calls reach it before they become jobs."
+            raise JobError("conflict", message, "Turn the tool off in the host. For another server's, give --server.")
+    return [ledgers.named(await _set(operator, its, tool, paused)) for operator, its in places]
 
 
 async def _set(operator: Operator, server: str, tool: str, paused: bool) -> Json:
