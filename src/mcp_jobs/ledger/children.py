@@ -21,6 +21,10 @@ BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = ANY($1)"
 RESULTS = "SELECT job, name, data FROM payloads WHERE job = ANY($1) AND name = ANY($2) ORDER BY job, name, part"
 COMPLETED_DESCENDANTS = f"""
     SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' AND status = 'completed' AND root = $2"""
+_UNFINISHED_BELOW = "server = $1 AND server <> '' AND status IN ('pending', 'running', 'waiting') AND root = $2"
+ANY_AT_WORK = f"SELECT 1 FROM jobs WHERE {_UNFINISHED_BELOW} AND coalesce(lane, worker) IS NOT NULL LIMIT 1"
+FIRST_DUE = f"""
+    SELECT {COLUMNS} FROM jobs WHERE {_UNFINISHED_BELOW} AND due_at + 0 IS NOT NULL ORDER BY due_at + 0 LIMIT 1"""
 
 
 def key_of(parent_id: str, wait: str, place: int) -> str:
@@ -38,6 +42,16 @@ async def by_keys(database: Database, keys: list[str | None]) -> list[JobRow]:
 
 async def completed_descendants(database: Database, root: JobRow) -> list[JobRow]:
     return [*map(JobRow.from_stored, await database.fetch(COMPLETED_DESCENDANTS, root.server, root.id))]
+
+
+async def any_at_work(database: Database, root: JobRow) -> bool:
+    """Whether any descendant is running or queued."""
+    return bool(await database.fetch(ANY_AT_WORK, root.server, root.id))
+
+
+async def first_due(database: Database, root: JobRow) -> JobRow | None:
+    """The unfinished descendant that time alone changes first."""
+    return next(map(JobRow.from_stored, await database.fetch(FIRST_DUE, root.server, root.id)), None)
 
 
 async def payloads_of(

@@ -1,7 +1,10 @@
 """A server whose one job acts out the script that it is given. `["gate", path]` waits until that file exists."""
 
+import asyncio
 import itertools
 import sys
+from collections import defaultdict
+from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -69,6 +72,7 @@ class Meeting(BaseModel):
 
 
 TRIED = set()
+FAILED = defaultdict(list)
 MODELS = {model.__name__: model for model in (Delivery, Order, Guest, Meeting, Trip)}
 
 
@@ -80,6 +84,11 @@ async def play(script: list[list[Any]], job: Job) -> Any:
             case "gate":
                 while not Path(values[0]).exists():
                     await anyio.sleep(0.02)
+            case "linger":  # opens one gate, and outlasts a cancel until the other opens
+                Path(values[0]).touch()
+                with suppress(asyncio.CancelledError):
+                    await anyio.sleep_forever()
+                await play([["gate", values[1]]], job)
             case "progress":
                 job.progress(values[0], stage=values[1], **(values[2] if values[2:] else {}))
             case "partial":
@@ -114,6 +123,8 @@ async def play(script: list[list[Any]], job: Job) -> Any:
                 return link
             case "fail":
                 raise JobError(*values)
+            case "divide":
+                await job.step(values[0], lambda by: 1 / by, values[1])
             case "image":
                 return Image(path=values[0])
             case "return":
@@ -130,6 +141,13 @@ async def draft(opening: str, job: Job) -> str:
             if message == "fail" and job.step_key("tried") not in TRIED:
                 TRIED.add(job.step_key("tried"))
                 raise JobError("overloaded", "The model is overloaded.", "Try again in a minute.")
+            if message == "fail twice" and len(FAILED[opening]) < 2:
+                FAILED[opening].append(job.id)
+                raise JobError("overloaded", f"Failure {len(FAILED[opening])}.")
+            if message.startswith("wait for "):
+                job.progress(90, stage="Signing")
+                await play([["gate", message.removeprefix("wait for ")]], job)
+                return "The letter is done."
             if message == "end":
                 return "The letter is done."
             job.write("Letter", f"\n{message}")

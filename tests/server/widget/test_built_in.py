@@ -144,7 +144,9 @@ async def test_a_question_can_be_declined(chat):
     await chat.button("Decline").click()
     await chat.shows("Declined")
     [message] = await chat.received("messages", 1)
+    reply = await chat.server.call("job_wait", {"jobId": chat.job_id})
     assert "has stopped, as I declined its question." in message["content"][0]["text"]
+    assert "has stopped, as the user declined its question." in reply["content"][0]["text"]
 
 
 async def test_a_question_for_a_person_is_answered_in_its_form(chat):
@@ -158,6 +160,20 @@ async def test_a_question_for_the_app_has_no_form(chat):
     await chat.start("play", script=[["ask", "Approve the order?", "app"]])
     await chat.shows("Approve the order?", "in the app itself")
     await expect(chat.view.get_by_role("button")).to_have_text(["Cancel"])
+
+
+async def test_only_what_the_server_offers_has_a_button(chat):
+    offered = []
+
+    def withhold(name, answer):
+        offered.append(answer["structuredContent"].pop("offers", None))
+        return answer
+
+    chat.tamper = withhold
+    await chat.start("play", script=[["ask", "May I?"]])
+    await chat.shows("Waiting for an answer")
+    await until(lambda: ["job_cancel", "job_answer"] in offered)
+    await expect(chat.view.get_by_role("button")).to_have_count(0)
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 """Streamed text, the steering box and the retry, in the built-in view."""
 
+from pathlib import Path
+
 import pytest
 from playwright.async_api import expect
 
@@ -58,21 +60,50 @@ async def test_a_job_that_offers_neither_shows_neither(chat):
 
 
 @pytest.mark.slow
-async def test_sent_texts_outlive_a_redraw_and_those_that_were_never_read_say_so(chat):
-    def leave_unread(name, answer):
-        if (snapshot := answer["structuredContent"].get("snapshot", {})).get("status") == "completed":
-            snapshot["unreadSteering"] = ["Shorter.", MARKUP]
-        return answer
-
-    chat.tamper = leave_unread
+async def test_sent_texts_outlive_a_redraw_and_those_that_were_never_read_say_so(chat, gate):
     await chat.start("draft", opening="Dear Bo,")
-    for message in ("Warmer.", "Shorter."):
-        await steer(chat, message)
+    await steer(chat, "Warmer.")
+    await chat.server.call("job_steer", {"jobId": chat.job_id, "message": f"wait for {gate}"})
+    await chat.shows("Signing")
+    await steer(chat, "Shorter.")
     await chat.view.get_by_label("Message to the job").fill("Half a th")
     await chat.redraw()
     await expect(chat.view.get_by_label("Message to the job")).to_have_value("Half a th")
     await chat.shows("Sent: Warmer.", "Sent: Shorter.")
-    await chat.server.call("job_steer", {"jobId": chat.job_id, "message": "end"})
+    await chat.server.call("job_steer", {"jobId": chat.job_id, "message": MARKUP})
+    gate.touch()
     lines = ["Sent: Warmer.", "Not read: Shorter.", f"Not read: {MARKUP}", "The job ended before it read these."]
     await expect(chat.view.locator(".steered p")).to_have_text(lines)
     await chat.check_looks("unread")
+
+
+@pytest.mark.slow
+async def test_a_view_with_no_memory_follows_its_job_to_the_latest_retry(chat):
+    await chat.call("draft", opening="Dear Cy,")
+    job = {"jobId": chat.job_id}
+    await chat.server.call("job_steer", job | {"message": "fail twice"})
+    for _ in range(2):
+        assert (await chat.server.call("job_wait", job))["structuredContent"]["status"] == "failed"
+        job = {"jobId": (await chat.server.call("job_retry", job))["structuredContent"]["jobId"]}
+    await chat.server.call("job_steer", job | {"message": "end"})
+    await chat.server.call("job_wait", job)
+    await chat.draw()
+    await chat.shows("Completed", "The letter is done.")
+    await chat.received("messages", 0)
+
+
+@pytest.mark.slow
+async def test_the_retry_appears_once_the_failed_jobs_children_have_stopped(chat, gate):
+    children = [[["gate", str(gate)], ["fail", "down", "It is down."]], [["linger", str(gate), str(gate) + "-end"]]]
+    await chat.start("play", script=[["map", children]])
+    await chat.shows("Failed")
+    Path(f"{gate}-end").touch()
+    await expect(chat.view.get_by_role("button", name="Retry")).to_be_visible()
+
+
+@pytest.mark.slow
+async def test_a_crash_names_its_step_and_its_advice_fits_the_button(chat):
+    await chat.start("play", script=[["divide", "share-8", 2], ["divide", "share-9", 0]])
+    await chat.shows("unexpected error in the step 'share-9'", "Trying again may work", "Retry from where it stopped")
+    await expect(chat.view.locator("body")).not_to_contain_text("division by zero")
+    await chat.check_looks("crash")

@@ -48,3 +48,30 @@ async def test_a_job_that_waits_for_a_message_says_so(chat):
 
     await chat.shows("Waiting ·", "'build'")
     await chat.check_looks("receiving")
+
+
+@pytest.mark.slow
+async def test_the_count_goes_on_while_a_child_asks(chat, gate):
+    others = [["gate", str(gate)], ["return", 1]]
+    await chat.start("play", script=[["map", [[["return", 1]], [["ask", "May I?"]], others, others, others]]])
+
+    await chat.shows("May I?", "1 of 5 done", "20%")
+    await chat.view.get_by_label("Address").fill("1 Main")
+    gate.touch()
+    await expect(chat.view.locator(".meter")).to_contain_text("4 of 5 done80%", timeout=15_000)  # within one long poll
+    await expect(chat.view.get_by_label("Address")).to_have_value("1 Main")
+    await chat.check_looks("child-asks")
+
+
+@pytest.mark.slow
+async def test_a_parent_whose_children_all_sleep_says_when_the_first_wakes(chat, gate):
+    first, later = (datetime.now(UTC) + timedelta(days=days, minutes=30) for days in (1, 2))
+    children = [[["sleep", later.isoformat()]], [["gate", str(gate)], ["sleep", first.isoformat()]]]
+    await chat.start("play", script=[["map", children]])
+
+    await chat.shows("Running", "0 of 2 done")
+    gate.touch()
+    await chat.shows("Paused · goes on", "in 1 d", "0 of 2 done")
+    await chat.check_looks("children-asleep")
+    told = (await chat.server.call("job_wait", {"jobId": chat.job_id, "seconds": 0}))["structuredContent"]
+    assert f"It goes on at {first:%Y-%m-%dT%H:%M}" in told["note"] and "next" not in told

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
+from mcp_jobs.core.api.children import Activity, activity_below
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime.core import Core
@@ -173,6 +174,9 @@ class JobApi:
     async def whole_snapshot(self, job: JobView) -> Json:
         """With all of the job's files, where `job.snapshot` has only the first."""
         return await files.whole_snapshot(self._core.runtime.ledger.database, job._row)
+
+    async def activity_below(self, job: JobView) -> Activity:
+        return await activity_below(self._core.runtime.ledger.database, job._row)
 
     async def sequences(self, jobs: Iterable[JobView]) -> dict[str, int]:
         """How far each job has got, in one read. One that has expired is left out."""

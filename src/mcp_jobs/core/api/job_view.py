@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
+from mcp_jobs.core.api.children import count_of
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import Viewer
 from mcp_jobs.model.questions import OpenQuestion
@@ -97,6 +98,11 @@ class JobView:
     def sleeps_until(self) -> float | None:
         """Only of a job that waits for nothing but the clock: a sleep, or the time for which it was submitted."""
         return self._row.sleeps_until
+
+    @property
+    def children_count(self) -> Json:
+        """`done`, `total` and `percentage`, while the job waits for a map."""
+        return count_of(self._row)
 
     @property
     def has_partials(self) -> bool:

@@ -5,7 +5,7 @@ from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Handler
 from mcp_jobs.ledger.operator import retry
 from mcp_jobs.ledger.operator.retry import CALL_AGAIN, runs_only_once
-from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.errors import JobError, LedgerError
 from mcp_jobs.worker.telemetry import tracing
 
 __all__ = ["CALL_AGAIN", "Retries", "runs_only_once"]
@@ -26,6 +26,20 @@ class Retries:
         if job._row.folder not in ("", self._core.runtime.worker.settings.folder):
             return JobError("conflict", "The job was started in another working folder.", CALL_AGAIN)
         return None
+
+    async def refusal_by_children(self, job: JobView) -> JobError | None:
+        try:
+            await retry.refuse_childrens_approvals(self._core.runtime.ledger, job._row)
+        except LedgerError:
+            raise
+        except JobError as error:
+            return error
+        return None
+
+    async def latest(self, job: JobView) -> JobView | None:
+        """The job's retry, or that one's, and so on. A retry has the same owner, whoever asked for it."""
+        row = await retry.last_retry(self._core.runtime.ledger, job._row)
+        return None if row is job._row else JobView(row, job.viewer)
 
     def saves_work(self, job: JobView) -> bool:
         return retry.saves_work(job._row)

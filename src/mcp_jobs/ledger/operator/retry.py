@@ -11,7 +11,7 @@ from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.changes import Kept, Start
 from mcp_jobs.ledger.record.places import owes_cleanup
 from mcp_jobs.ledger.record.row import JobRow
-from mcp_jobs.model.encoding import digest
+from mcp_jobs.model.encoding import digest, retry_key
 from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.journal import Entry
 
@@ -107,7 +107,7 @@ async def retry_start(
     if await reads.job(row.id) is None:  # it has expired meanwhile, and its payloads with it
         raise not_found(row.id)
     if by_caller:
-        await _refuse_childrens_approvals(reads, row)
+        await refuse_childrens_approvals(reads, row)
         entries = [entry for entry in entries if not (entry.traces and "by_app" in entry.traces)]
     entries = [] if not resumes else entries if from_step is None else _before(row, entries, from_step)
     results = await _childrens_results(reads, row, stored, entries) if resumes and from_step is None else {}
@@ -174,7 +174,7 @@ async def _childrens_results(
     return inherited | await children.to_keep(reads.database, row, finished)
 
 
-async def _refuse_childrens_approvals(reads: Reads, row: JobRow) -> None:
+async def refuse_childrens_approvals(reads: Reads, row: JobRow) -> None:
     if row.has_descendants:
         numbers = [child.number for child in await children.completed_descendants(reads.database, row)]
         if any("by_app" in from_json(traces) for (traces,) in await reads.database.fetch(APP_ANSWERS, numbers)):
@@ -217,6 +217,15 @@ def refusal_to_caller(row: JobRow) -> JobError | None:
 
 def runs_only_once() -> JobError:
     return JobError("forbidden", "The job may run only once.", "Check what it had done before you call the tool again.")
+
+
+async def last_retry(reads: Reads, row: JobRow) -> JobRow:
+    """The job itself if it has not been retried."""
+    while row.status in ("failed", "canceled") and (
+        later := await children.by_keys(reads.database, [retry_key(row.id)])
+    ):
+        [row] = later
+    return row
 
 
 def saves_work(row: JobRow) -> bool:

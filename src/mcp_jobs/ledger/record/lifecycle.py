@@ -306,8 +306,10 @@ def conclude(row: JobRow, policy: HandlerPolicy, outcome: Outcome) -> None:
             _keep_result(row, outcome.payloads)
             end(row, "job.failed", **error)
         case Crashed():
-            hint = "Starting it again may work. The server's operator can see the details."
-            _retry_or_fail(row, policy, JobError("internal_error", "The job failed with an unexpected error.", hint))
+            where = f" in the step {step!r}" if (step := outcome.cause.get("step")) else ""
+            message = f"The job failed with an unexpected error{where}."
+            hint = "Trying again may work. The server's operator can see the details."
+            _retry_or_fail(row, policy, JobError("internal_error", message, hint))
         case TimedOut():
             message = f"The job ran for longer than its limit of {policy.timeout:g} s."
             _retry_or_fail(row, policy, JobError("timeout", message, "Start it again, with less to do if you can."))

@@ -23,7 +23,7 @@ from mcp_jobs.server.signature.labels import ONLY_LABEL, label_of
 from mcp_jobs.server.signature.schemas import INTEGER, OBJECT, STRING, or_error, record, snapshot_schema, without_true
 from mcp_jobs.server.signature.signature import describe_invalid
 from mcp_jobs.server.streams import notifications
-from mcp_jobs.server.tools import calls, forms, notes, replies, results
+from mcp_jobs.server.tools import calls, forms, notes, outlook, replies, results
 from mcp_jobs.server.view_context import ViewContext
 
 JOBS_PER_PAGE = 20  # under 11 kB: some hosts cut a longer answer
@@ -210,22 +210,19 @@ class JobEvents(ControlTool):
     @classmethod
     def output_schema(cls) -> Json:
         fields = {"snapshot": OBJECT, "events": _OBJECTS, "hasMore": {"type": "boolean"}, "resourceUpdates": _OBJECTS}
-        return record(
-            fields,
-            reads={"type": "array", "items": STRING},
-            partialTexts=OBJECT,
-            offers={"type": "array", "items": STRING},
-        )
+        return record(fields, reads={"type": "array", "items": STRING}, partialTexts=OBJECT, **outlook.FIELDS)
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         seconds, api = min(self.seconds, views.max_wait), views.api
         job = await views.api.wait(self.job_id, caller, seconds, lambda job: job.sequence > self.after)
+        below = await api.activity_below(job)
+        if job.children_count and not below.is_busy:  # the last busy child may have ended since the job was read
+            job = await api.refresh(job)
         reads = views.tools[job.tool].reads if job.tool in views.tools else ()
         updates = [update for uri in reads if (update := await api.resource_update(job, uri))]
-        data: Json = {"snapshot": job.snapshot, "resourceUpdates": updates, **({"reads": [*reads]} if reads else {})}
-        can_steer = notes.is_steerable(views, job) and not job.ended
-        if offered := ["job_steer"] if can_steer else ["job_retry"] if notes.offers_retry(views, job) else []:
-            data["offers"] = offered
+        snapshot = await api.whole_snapshot(job)
+        data: Json = {"snapshot": snapshot, "resourceUpdates": updates, **({"reads": [*reads]} if reads else {})}
+        data |= await outlook.outlook(views, ctx, job, below)
         events = await self._events(views, job, BYTES_PER_POLL - len(dumps(data).encode()) - 1024)
         data |= {"events": events, "hasMore": bool(events) and events[-1]["sequence"] < job.sequence}
         if texts := {str(event["sequence"]): text for event in events if (text := _fragile_data(event))}:

@@ -7,6 +7,7 @@ from mcp_jobs.core.api.retries import CALL_AGAIN, runs_only_once
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, LedgerError
 from mcp_jobs.model.waits import LONG_WAIT
+from mcp_jobs.model.wire import rfc3339
 from mcp_jobs.server.view_context import ViewContext
 
 
@@ -41,10 +42,18 @@ async def about(views: ViewContext, job: JobView) -> list[str]:
         return [CANCELING]
     if job.settled:
         return of_end(views, job)
-    if (job.sleeps_until or 0) > views.api.now() + LONG_WAIT:
-        when = f"It {'starts' if job.status == 'pending' else 'goes on'} at {job.snapshot['wakesAt']}"
+    if (wake := await _wakes_at(views, job) or 0) > views.api.now() + LONG_WAIT:
+        when = f"It {'starts' if job.status == 'pending' else 'goes on'} at {rfc3339(wake)}"
         return [Asleep(f"{when}, or when the app is next open." if views.api.ends_with_its_app else f"{when}.")]
     return await obstacles(views, job) or ([] if views.api.outlives_its_app else [TIED_TO_APP])
+
+
+async def _wakes_at(views: ViewContext, job: JobView) -> float | None:
+    """A parent sleeps for as long as its children do."""
+    if job.snapshot.get("waitingFor") == "children" and "wakesAt" not in job.snapshot:
+        with suppress(LedgerError):
+            return (await views.api.activity_below(job)).wakes_at
+    return job.sleeps_until
 
 
 def of_end(views: ViewContext, job: JobView) -> list[str]:

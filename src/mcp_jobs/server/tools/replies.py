@@ -127,7 +127,7 @@ def snapshot_reply(
         extra = extra | _note([*notes, advice])  # some hosts show the model only the data
     data = {**with_few_files(job.snapshot), **_note(notes), **extra, **({"next": call} if call else {})}
     if job.settled:
-        words = " ".join([f"Job {job.id} {_STATES[job.status]}.", *notes, advice]) + f"\n{dumps(data)}"
+        words = " ".join([f"Job {job.id} {_state_of(job)}.", *notes, advice]) + f"\n{dumps(data)}"
     elif _is_asleep(notes):
         words = " ".join([f"Job {job.id} is asleep.", *notes, advice]) + (f"\n{dumps(extra)}" if extra else "")
     else:  # a model reads this at every poll, so it has no JSON but the next call, which holds the id
@@ -135,6 +135,11 @@ def snapshot_reply(
         progress = _progress(job, LONGEST_TEXT - len(rest), stuck=_is_stuck(notes))
         words = " ".join([*progress, rest]) + (f"\n{dumps(extra)}" if extra else "")
     return tool_reply(words, data, link_blocks(job.snapshot) if job.settled else (), _meta=meta("snapshot", job.id))
+
+
+def _state_of(job: JobView) -> str:
+    is_declined = job.snapshot.get("error", {}).get("code") == "declined"
+    return "has stopped, as the user declined its question" if is_declined else _STATES[job.status]
 
 
 def _note(notes: Sequence[str]) -> Json:

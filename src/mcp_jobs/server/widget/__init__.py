@@ -2,6 +2,6 @@
 
 Hosts forward no notifications to a view, so it long-polls `job_events`, and backs off from 0.5 s to 15 s when calls
 fail. A host that takes no messages is told of a job's end as model context. Where a host keeps no view state, a redrawn
-widget shows the first job again, and Refresh leads to the job that it started before. It then posts
+widget shows the first job or its latest retry, and Refresh leads to the job that it started before. It then posts
 nothing about a job that ended before its first poll, as it cannot tell that from a reopened chat.
 """

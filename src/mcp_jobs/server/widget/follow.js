@@ -15,6 +15,8 @@ import { hasEnded } from "./tracker.js";
 const POLL_SECONDS = 20;
 // After a failure, in case it was the host's own time limit: one host allows 5 s.
 const SHORT_POLL_SECONDS = 4;
+// While children are at work, an answer can change with no event to end the poll.
+const RECHECK_SECONDS = 2;
 const PAUSE_MS = 250;
 const MAX_BACK_OFF_MS = 15_000;
 const READS_CHECK_MS = 15_000;
@@ -137,6 +139,7 @@ export class Follower {
         const page = answer.structuredContent;
         this.#formTokens = answer._meta?.["mcp-jobs/formTokens"];
         state.addPage(page);
+        if (page.latestRetry) return this.#moveTo(page.latestRetry);
         const ended = hasEnded(page.snapshot.status);
         untold ||= !ended;
         if (page.hasMore) continue;
@@ -148,10 +151,10 @@ export class Follower {
         view.connection = "live";
         failures = 0;
         settled = ended;
-        seconds = ended ? 0 : longest;
+        seconds = ended ? 0 : page.recheck ? RECHECK_SECONDS : longest;
         this.#draw();
-        if (ended && (view.stale || !page.reads)) return;
-        await sleep(ended ? READS_CHECK_MS : PAUSE_MS);
+        if (ended && !page.recheck && (view.stale || !page.reads)) return;
+        await sleep(!ended ? PAUSE_MS : page.recheck ? RECHECK_SECONDS * 1000 : READS_CHECK_MS);
       } catch (error) {
         const { code } = /** @type {Json} */ (error);
         if (code === "not_found") {
@@ -169,6 +172,13 @@ export class Follower {
     }
     if (view.connection === "reconnecting") view.connection = "live";
     this.#draw();
+  }
+
+  /** To a retry that was started elsewhere. Its end is old news if it has come already. @param {Json} retry */
+  #moveTo({ jobId, status }) {
+    this.memory.moveTo(jobId, hasEnded(status));
+    this.#state = new JobState();
+    this.#follow(jobId, false);
   }
 
   #isVisible() {

@@ -115,8 +115,11 @@ export function showJob({
 
   function draw() {
     const hadFocus = main.contains(document.activeElement);
-    const canAct = isActive(view) && view.connection !== "unavailable" && !view.snapshot.cancelRequested;
-    const asked = Object.entries((canAct && view.snapshot.questions) || {});
+    const isReachable = view.connection !== "unavailable" && view.status !== "expired";
+    const offers = isReachable ? view.offers : [];
+    const asked = Object.entries(view.snapshot.questions ?? {}).filter(([, { by }]) =>
+      by === "app" ? offers.length : offers.includes("job_answer"),
+    );
     const status = isDeclined(view) ? "declined" : view.status;
     // Why a button failed is old news once the job has moved on, or the server is back.
     if (main.dataset.status !== status || (main.dataset.connection !== "live" && view.connection === "live"))
@@ -124,15 +127,15 @@ export function showJob({
     main.dataset.status = status;
     main.dataset.connection = view.connection;
     header.update(view, job.host.context.toolInfo?.tool);
-    cancel.hidden = !canAct;
+    cancel.hidden = !offers.includes("job_cancel");
     notices.update(noticesOf(view).map((parts) => [JSON.stringify(parts), null]));
     stale.update(view.stale);
     questions.update(asked.map(([key, question]) => [key, JSON.stringify(question)]));
-    retry.hidden = !(view.status === "failed" && view.offers.includes("job_retry"));
+    retry.hidden = !offers.includes("job_retry");
     output.update(view);
     steered.update(JSON.stringify([job.memory.saved.sent ?? [], view.snapshot.unreadSteering ?? []]));
     steering.update(view.snapshot.jobId);
-    steering.element.hidden = !(canAct && view.offers.includes("job_steer"));
+    steering.element.hidden = !offers.includes("job_steer");
     // The control that had the focus may be gone, which would drop a keyboard user at the top of the chat.
     const focused = document.activeElement;
     if (hadFocus && document.hasFocus() && (!main.contains(focused) || focused?.closest("[hidden]")))

@@ -38,17 +38,17 @@ function stateOf(view) {
   if (view.connection === "unavailable" && isActive(view)) return "Started";
   if (isDeclined(view)) return "Declined";
   if (!isActive(view)) return STATES[view.status];
-  return view.snapshot.cancelRequested ? "Canceling…" : (waitOf(view.snapshot).state ?? STATES[view.status]);
+  return view.snapshot.cancelRequested ? "Canceling…" : (waitOf(view).state ?? STATES[view.status]);
 }
 
 /** @param {JobView} view */
 function timesOf(view) {
-  const { createdAt, updatedAt, etaSeconds, cancelRequested, wakesAt } = view.snapshot;
+  const { createdAt, updatedAt, etaSeconds, cancelRequested } = view.snapshot;
   const recorded = (Date.parse(updatedAt) - Date.parse(createdAt)) / 1000;
   if (!createdAt || view.connection !== "live") return [];
   if (!isActive(view)) return hasEnded(view.status) ? [duration(recorded)] : [];
-  const { wake } = waitOf(view.snapshot);
-  if (wake) return [`${wake}, in ${duration((Date.parse(wakesAt) - Date.now()) / 1000)}`];
+  const { wake } = waitOf(view);
+  if (wake) return [`${wake.words}, in ${duration((Date.parse(wake.at) - Date.now()) / 1000)}`];
   // The server's clock may be ahead of this one.
   const since = Math.max(0, (Date.now() - Date.parse(updatedAt)) / 1000);
   const left = view.status === "running" && !view.retry && !cancelRequested ? etaSeconds - since : 0;
@@ -78,7 +78,7 @@ export function progressHeader(cancel) {
   /** @param {JobView} view @param {import("./tracker.js").Json} [tool] As the host describes it. */
   function update(view, tool) {
     const { stage } = view.snapshot;
-    const { message = view.snapshot.message, rests } = waitOf(view.snapshot);
+    const { message = view.snapshot.message, rests } = waitOf(view);
     header.toggleAttribute("data-rests", Boolean(rests));
     const name = view.snapshot.tool ?? tool?.name ?? "job";
     title.textContent = tool?.title || (view.title !== name && view.title?.replace(/\.$/, "")) || labelOf(name);
@@ -86,7 +86,9 @@ export function progressHeader(cancel) {
     times.replaceChildren(...timesOf(view).flatMap((time) => [" · ", h("span", {}, time)]));
     spoken.update([stateOf(view), view.status === "running" && stage].filter(Boolean).join(": "));
     const isStopped = ["waiting", "failed", "canceled"].includes(view.status) || (rests && !message);
-    meter.hidden = isStopped ? !(view.percentage || stage) : !isActive(view) || view.connection === "unavailable";
+    meter.hidden = isStopped
+      ? !(view.percentage || stage || view.children.total)
+      : !isActive(view) || view.connection === "unavailable";
     doing.replaceChildren(
       h(
         "b",

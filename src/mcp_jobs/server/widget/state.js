@@ -14,7 +14,8 @@ import { hasEnded, JobTracker, methodOf, remember } from "./tracker.js";
  * @property {Map<string, unknown>} partials
  * @property {Map<string, unknown>} exactPartials For the built-in view: those that `partials` may have rounded or sorted.
  * @property {Set<string>} written The keys of the partial results that `job.write` made.
- * @property {string[]} offers Which of `job_steer` and `job_retry` the job takes now.
+ * @property {string[]} offers The `job_*` tools that the server says apply to the job now.
+ * @property {Json} children Their `done` and `total`, and `wakesAt` if they sleep.
  * @property {Map<string, string>} warnings The latest few, as message to code.
  * @property {Json} [retry] The `job.retrying` event, until the new attempt shows progress.
  * @property {import("./tracker.js").Failure} [error]
@@ -40,6 +41,7 @@ export class JobState {
     exactPartials: new Map(),
     written: new Set(),
     offers: [],
+    children: {},
     warnings: new Map(),
     connection: "live",
   };
@@ -59,14 +61,15 @@ export class JobState {
   }
 
   /** @param {Json} page An answer of `job_events`. */
-  addPage({ snapshot, events, resourceUpdates, partialTexts, offers = [] }) {
+  addPage({ snapshot, events, resourceUpdates, partialTexts, offers = [], children = {} }) {
     for (const event of events) {
       this.after = Math.max(this.after, event.sequence);
       const params = event.type === "system.log" ? { data: event } : event;
       if (this.#tracker.apply(methodOf(event.type), params)) this.#addEvent(event, partialTexts?.[event.sequence]);
     }
     this.addSnapshot(snapshot);
-    this.view.offers = offers;
+    if (this.view.snapshot === snapshot) Object.assign(this.view, { offers, children });
+    this.view.percentage = Math.max(this.view.percentage, children.percentage ?? 0);
     this.view.partials = this.#tracker.get(snapshot.jobId)?.partials ?? this.view.partials;
     if (hasEnded(snapshot.status)) this.view.stale ??= resourceUpdates?.[0]?.eventId;
   }

@@ -1,21 +1,25 @@
 // What a job waits for, in words for its user. The snapshot's own message is for a model, and has times in UTC.
 
-/** @typedef {import("./tracker.js").Json} Json */
-
 const HALF_A_YEAR_MS = 180 * 86_400_000;
 
 /**
  * `state` and `message` stand in for the usual ones. `rests` is whether nothing at all works on the job meanwhile.
- * @param {Json} snapshot
- * @returns {{state?: string, message?: string, rests?: boolean, wake?: string}}
+ * @param {import("./state.js").JobView} view
+ * @returns {{state?: string, message?: string, rests?: boolean, wake?: {words: string, at: string}}}
  */
-export function waitOf({ status, waitingFor, wakesAt, done, total }) {
-  if (status === "pending" && wakesAt) return { state: "Scheduled", rests: true, wake: `starts ${moment(wakesAt)}` };
-  if (waitingFor === "sleep") return { state: "Paused", message: "", rests: true, wake: `goes on ${moment(wakesAt)}` };
+export function waitOf({ snapshot: { status, waitingFor, wakesAt }, children }) {
+  const { done, total } = children;
+  const count = total && `${done.toLocaleString("en")} of ${total.toLocaleString("en")} done`;
+  if (status === "pending" && wakesAt) return { state: "Scheduled", rests: true, wake: wake("starts", wakesAt) };
+  if (waitingFor === "sleep") return { state: "Paused", message: "", rests: true, wake: wake("goes on", wakesAt) };
   if (waitingFor === "message") return { state: "Waiting", rests: true };
-  if (waitingFor !== "children" || !total) return {};
-  return { message: `${done.toLocaleString("en")} of ${total.toLocaleString("en")} done` };
+  if (waitingFor === "children" && Date.parse(children.wakesAt) > Date.now())
+    return { state: "Paused", message: count ?? "", rests: true, wake: wake("goes on", children.wakesAt) };
+  return waitingFor === "children" || status === "waiting" ? { message: count } : {};
 }
+
+/** @param {string} verb @param {string} at */
+const wake = (verb, at) => ({ words: `${verb} ${moment(at)}`, at });
 
 /** In the device's zone, with the day unless it is today. @param {string} timestamp */
 function moment(timestamp) {
