@@ -1,9 +1,6 @@
 """One server at a time: a relaunch takes over the background process of a host that has gone."""
 
 import asyncio
-import os
-import signal
-import subprocess
 
 import pytest
 
@@ -70,17 +67,10 @@ async def test_a_held_call_outlives_its_host_and_the_next_launch_repeats_it_for_
     assert text_of(await calling) == ["x"] and len(noted(notes, "call")) == 1
 
 
-def descendants(pid):
-    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False).stdout.split()
-    return [each for child in map(int, children) for each in (child, *descendants(child))]
-
-
 async def test_a_job_survives_a_host_that_kills_its_descendants(hosts, puppet, notes, gate):
     first = await hosts("legacy", puppet(), "--detach")
     job_id = await first.start("act", ["gate", gate])
-    for pid in descendants(first.launch.pid):
-        os.kill(pid, signal.SIGKILL)
-    await first.leave("kills the group")
+    await first.leave("kills its descendants")
     gate.touch()
     await has_stopped(notes)
     assert (await (await hosts("legacy", puppet())).end_of(job_id))["status"] == "completed"

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 from asyncio.subprocess import PIPE
 from contextlib import suppress
@@ -60,7 +61,10 @@ class Launch:
     async def begin_leaving(self, way):
         if way == "closes stdin":
             self.writer.write_eof()
-        elif way == "kills the group":
+        elif way in ("kills the group", "kills its descendants"):
+            for pid in descendants(self.pid) if way == "kills its descendants" else ():
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
             self.signal(signal.SIGKILL)
         else:
             signals = [(signal.SIGINT, 0.1), (signal.SIGTERM, 0.4), (signal.SIGKILL, 0)]
@@ -85,6 +89,11 @@ class Launch:
         if self.process.returncode is None:
             with suppress(ProcessLookupError):
                 os.killpg(self.pid, number)
+
+
+def descendants(pid):
+    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, check=False).stdout.split()
+    return [each for child in map(int, children) for each in (child, *descendants(child))]
 
 
 def connect_to_host():

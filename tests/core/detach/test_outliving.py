@@ -44,7 +44,7 @@ async def test_a_background_process_finishes_its_own_jobs_takes_no_others_and_ex
     [shown] = await until(lambda: in_use(reported, 2))
     assert (shown["pid"], shown["detached"], shown["slots"]) == (pid, True, 2)
     assert Path(shown["log"]).is_file() and ("://" in ledger or shown["log"] == f"{ledger}.log")
-    await host.leave("kills the group")
+    await host.leave("kills its descendants")
 
     without_slots = await launch(concurrency=0)
     anothers = await without_slots.start("add", a=1, b=2)

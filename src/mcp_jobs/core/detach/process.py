@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from mcp_jobs.core.detach.assignment import Assignment
-from mcp_jobs.core.detach.spawning import open_log, rotate_log, start_apart
+from mcp_jobs.core.detach.spawning import Orphan, open_log, rotate_log
 from mcp_jobs.ledger.database import Database
 from mcp_jobs.ledger.drivers.location import default_path, file_of
 
@@ -23,12 +23,9 @@ _LAUNCH_FOLDER = _launch_folder()  # now: the command line may name a file in it
 
 
 class BackgroundProcess:
-    """Raises `OSError` if it cannot be started. To it, the host has gone once this is closed or this process dies.
+    """Raises `OSError` if it cannot be started. To it, the host has gone once this is closed or this process dies."""
 
-    `pipes` is `subprocess.PIPE` for a caller that relays its three streams. Otherwise it writes to its log.
-    """
-
-    def __init__(self, server: str, launches: list[str], database: Database, pipes: int = subprocess.DEVNULL) -> None:
+    def __init__(self, server: str, launches: list[str], database: Database) -> None:
         beside = file_of(database) or default_path(server)
         self.assignment = given = Assignment(
             server=server, launches=launches, beside=str(beside), lifeline=secrets.token_hex(8)
@@ -40,19 +37,19 @@ class BackgroundProcess:
             stack.callback(given.unready.unlink, missing_ok=True)
             rotate_log(given.log)
             with open_log(given.log) as log:
-                self.process = start_apart(
+                self.process = Orphan(
                     _command_line(),
                     cwd=_LAUNCH_FOLDER,
                     env={**os.environ, **given.to_environment()},
-                    stdin=pipes,
-                    stdout=log if pipes == subprocess.DEVNULL else pipes,
-                    stderr=log if pipes == subprocess.DEVNULL else pipes,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
                 )
             self._while_open = stack.pop_all()
 
     @property
     def is_running(self) -> bool:
-        return self.process.poll() is None
+        return self.process.is_running
 
     @property
     def was_ready(self) -> bool:

@@ -1,8 +1,10 @@
 """Starts a process out of its app's reach. It uses only the standard library, for the sake of `mcp-jobs wrap`."""
 
 import os
+import signal
 import subprocess
 import sys
+import weakref
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -26,10 +28,65 @@ if sys.platform == "win32":
             raise PermissionError("The app keeps its servers' processes in a job object")
         return process
 
+    class Orphan:
+        """Windows gives a process no new parent, so this is only started apart."""
+
+        def __init__(self, command: list[str], **options: Any) -> None:
+            self._process = start_apart(command, **options)
+
+        @property
+        def is_running(self) -> bool:
+            return self._process.poll() is None
+
+        def kill(self) -> None:
+            self._process.kill()
+
 else:
+    _GO_BETWEEN = """
+import os, sys
+if pid := os.fork():
+    os.write(int(sys.argv[1]), b"%d" % pid)
+else:
+    os.setsid()
+    os.execv(sys.argv[2], sys.argv[2:])
+"""
 
     def start_apart(command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(command, start_new_session=True, **options)
+
+    class Orphan:
+        """A process that is no descendant of ours, for a program that cannot call `leave_the_family` as its first act.
+
+        Only a parent is told of an exit. So it holds a pipe, which also ends if nobody reaps it. Raises `OSError`.
+        """
+
+        def __init__(self, command: list[str], **options: Any) -> None:
+            source, sink = os.pipe()
+            self._pipe, self._pid = os.fdopen(source, "rb", buffering=0), 0
+            weakref.finalize(self, self._pipe.close)
+            os.set_blocking(source, False)
+            try:
+                between = [sys.executable, "-I", "-S", "-c", _GO_BETWEEN, str(sink), *command]
+                self._go_between = start_apart(between, pass_fds=[sink], **options)
+            finally:
+                os.close(sink)
+
+        @property
+        def is_running(self) -> bool:
+            self._go_between.poll()
+            while said := self._pipe.read(32):
+                self._pid = int(said)
+            return said is None and (not self._pid or self._signal(0))  # a fork of it may still hold the pipe
+
+        def kill(self) -> None:
+            if self._pid:
+                self._signal(signal.SIGKILL)
+
+        def _signal(self, number: int) -> bool:
+            with suppress(OSError):
+                os.kill(self._pid, number)
+                return True
+            return False
 
 
 def leave_the_family() -> None:
