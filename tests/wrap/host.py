@@ -9,7 +9,7 @@ from tests.support.waiting import until
 
 PREFIX = "io.modelcontextprotocol/"
 CAPABILITIES = {"elicitation": {"form": {}}, "sampling": {}, "roots": {"listChanged": True}}
-UNFINISHED = ("pending", "running", "waiting")
+UNFINISHED = ("pending", "running")
 SAMPLE = {"role": "assistant", "model": "mock", "content": {"type": "text", "text": "A haiku."}}
 
 
@@ -71,7 +71,7 @@ class Host:
 
     async def last_wait(self, job_id):
         while (reply := await self.call("job_wait", jobId=job_id))["structuredContent"]["status"] in UNFINISHED:
-            await asyncio.sleep(0.01)
+            pass
         return reply
 
     async def events(self, job_id):

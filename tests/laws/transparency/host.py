@@ -89,7 +89,7 @@ class Host:
         self._send(method="test/go")
         if script.way == "task":
             replies.append(self._end_of_task(replies[0]["result"]))
-        while script.way == "job" and (call := _next_call(replies[-1]["result"]["structuredContent"])):
+        while script.way == "job" and (call := replies[-1]["result"]["structuredContent"].get("next")):
             replies.append(self.request("tools/call", {"name": call["tool"], "arguments": call["arguments"]}))
 
     def _end_of_task(self, created):
@@ -149,9 +149,3 @@ class Host:
             for line in process.stdout:
                 lines.put(line)
         lines.put(None)
-
-
-def _next_call(data):
-    """A job that waits for the user names no next call. The model waits again once they have answered."""
-    is_waiting = data.get("status") == "waiting"
-    return {"tool": "job_wait", "arguments": {"jobId": data["jobId"]}} if is_waiting else data.get("next")

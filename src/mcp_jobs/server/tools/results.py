@@ -1,5 +1,6 @@
 """The forms in which a result is read back. `rendering.py` says how it is stored."""
 
+import asyncio
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from mcp_jobs.server.files.resources import link_blocks
 from mcp_jobs.server.signature.rendering import only_repeats, without_binary
 
 LONGEST_CHARACTER = 4  # bytes of UTF-8
+KEPT_FOR = 30.0  # seconds for which a result that is read in pages stays in memory
 
 
 class ResultPage(NamedTuple):
@@ -89,7 +91,7 @@ async def read_whole(api: JobApi, job: JobView) -> Whole:
         return Whole(page, {"content": page.blocks})
     result, outline = await _result(api, job), outline_of(page.blocks)
     is_its_blocks = "structured" not in from_json(await api.result_payload(job, "reply"))
-    if is_its_blocks and result != page.text.encode():
+    if is_its_blocks and (result != page.text.encode() or job.status != "completed"):
         return Whole(page, {"content": outline})
     return Whole(page, {"result": from_json(result), **({} if page.text_says_blocks else {"content": outline})})
 
@@ -100,29 +102,49 @@ def outline_of(blocks: Sequence[Json]) -> list[Json]:
 
 
 async def read_page(api: JobApi, job: JobView, page: int, limit: int) -> ResultPage:
-    if "message" in job.result_sizes:
-        blocks = [{"type": "text", "text": (await api.result_payload(job, "message")).decode(errors="ignore")}]
-        return _page_with_blocks(to_json(blocks), blocks, page, limit, are_the_same=True)
-    if "outline" in job.result_sizes:
-        reply, outline = await _own_reply(api, job), await api.result_payload(job, "outline")
-        are_the_same = "structuredContent" not in reply or only_repeats(reply["content"], outline)
-        return _page_with_blocks(outline, reply["content"], page, limit, are_the_same=are_the_same)
+    if has_blocks(job):
+        return (_being_read.get((job.id, limit)) or await _paged(api, job, limit)).page(page)
     start, size, pages = _span(job.result_sizes["result"], page, limit)
     return ResultPage(
         _text_of(await api.result_payload(job, "result", start, start + size + LONGEST_CHARACTER - 1), size), pages
     )
 
 
-def _page_with_blocks(data: bytes, blocks: list[Json], page: int, limit: int, *, are_the_same: bool) -> ResultPage:
+class _Paged:
     """A model reads either the blocks or the structured data. If it needs both, the JSON comes after the blocks."""
-    of_blocks, of_data = _in_pages(blocks, limit), _span(len(data), 1, limit)[2]
-    has_text = any(text_in(block) for block in blocks)
-    is_apart = has_text and not are_the_same and len(data) + sum(map(_size_of, blocks)) > limit
-    before_data = len(of_blocks) if is_apart else 0
-    _check_page(page, pages := max(len(of_blocks), before_data + of_data))
-    text = page_of(data, page - before_data, limit).text if 0 < page - before_data <= of_data else ""
-    own = of_blocks[page - 1] if page <= len(of_blocks) else []
-    return ResultPage(text, pages, own, are_the_same, are_the_same or not has_text)
+
+    def __init__(self, data: bytes, blocks: list[Json], limit: int, *, are_the_same: bool) -> None:
+        self._data, self._limit, self._are_the_same = data, limit, are_the_same
+        self._of_blocks, self._of_data = _in_pages(blocks, limit), _span(len(data), 1, limit)[2]
+        self._has_text = any(text_in(block) for block in blocks)
+        is_apart = self._has_text and not are_the_same and len(data) + sum(map(_size_of, blocks)) > limit
+        self._before_data = len(self._of_blocks) if is_apart else 0
+        self.pages = max(len(self._of_blocks), self._before_data + self._of_data)
+
+    def page(self, number: int) -> ResultPage:
+        _check_page(number, self.pages)
+        of_data = number - self._before_data
+        text = page_of(self._data, of_data, self._limit).text if 0 < of_data <= self._of_data else ""
+        own = self._of_blocks[number - 1] if number <= len(self._of_blocks) else []
+        return ResultPage(text, self.pages, own, self._are_the_same, self._are_the_same or not self._has_text)
+
+
+_being_read: dict[tuple[str, int], _Paged] = {}  # the latest only, or each page would cost as much as the whole
+
+
+async def _paged(api: JobApi, job: JobView, limit: int) -> _Paged:
+    if "message" in job.result_sizes:
+        blocks = [{"type": "text", "text": (await api.result_payload(job, "message")).decode(errors="ignore")}]
+        paged = _Paged(to_json(blocks), blocks, limit, are_the_same=True)
+    else:
+        reply, outline = await _own_reply(api, job), await api.result_payload(job, "outline")
+        are_the_same = "structuredContent" not in reply or only_repeats(reply["content"], outline)
+        paged = _Paged(outline, reply["content"], limit, are_the_same=are_the_same)
+    if paged.pages > 1:
+        _being_read.clear()
+        _being_read[job.id, limit] = paged
+        asyncio.get_running_loop().call_later(KEPT_FOR, _being_read.pop, (job.id, limit), None)
+    return paged
 
 
 def _in_pages(blocks: list[Json], limit: int) -> list[list[Json]]:

@@ -56,6 +56,6 @@ class Reporting:
     async def _elicit(self, params: Json, has_forms: bool) -> Json | None:
         with suppress(JobError, LookupError, TypeError, AttributeError, ValueError, RecursionError):
             message, schema = readable(str(params.get("message"))), readable(params["requestedSchema"])
-            action, values = await self._services.elicit(message, schema, by="app" if has_forms else "caller")
+            action, values = await self._services.elicit(message, schema, by="user" if has_forms else "caller")
             return {"action": action, **({} if values is None else {"content": values})}
         return None

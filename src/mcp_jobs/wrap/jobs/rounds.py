@@ -51,7 +51,7 @@ class _Round:
 
 class Rounds:
     def __init__(self) -> None:
-        self._rounds: dict[str, _Round | None] = {}  # by the id of each job that runs here
+        self._rounds: dict[str, _Round | None] = {}  # by the id of each job that runs here, or has asked here
         self._waits: dict[Exchange, str] = {}  # the open calls of `job_wait`, and their jobs
 
     async def last_reply(self, call: Call, services: ContextServices) -> Message:
@@ -77,7 +77,8 @@ class Rounds:
                     return Message.error(INTERNAL_ERROR, "The server needs input, but does not say which.")
                 call.send(call.request.having("params", value=params | state))
         finally:
-            del self._rounds[call.job_id]
+            if not asked:  # otherwise a picture of the job that is on its way may still show the question
+                del self._rounds[call.job_id]
 
     async def _end_of_task(self, call: Call, services: ContextServices, task: Json, asked: Counter[str]) -> Message:
         envelope = {name: value for name, value in as_object(call.request.params["_meta"]).items() if name in ENVELOPE}
@@ -135,9 +136,7 @@ class Rounds:
         is_wait = request.method == "tools/call" and params["name"] == "job_wait"
         job_id = str(at(params, "arguments", "jobId") if is_wait else params.get("taskId"))
         if not exchange.client.is_modern or job_id not in self._rounds:
-            if is_wait and str(params.get("requestState")).startswith("mcp-jobs-"):  # the job has ended meanwhile
-                request = request.having("params", value=without(params, "inputResponses", "requestState"))
-            connection.forward(exchange, request=request)
+            connection.forward(exchange)
         elif is_wait:
             self._wait(exchange, job_id, connection)
         elif request.method == "tasks/update":

@@ -20,10 +20,10 @@ from mcp_jobs.model.errors import JobError, ToolFailed
 from mcp_jobs.model.values.readable import AROUND_EVENT, read_back
 from mcp_jobs.server.signature import rendering
 from mcp_jobs.server.tools.results import text_in, with_text
-from mcp_jobs.wrap.messages import SPEC, Message, Number, as_list, as_object, at, canonical, dumps, put, read_message
+from mcp_jobs.wrap.messages import SPEC, Message, Number, as_list, as_object, at, dumps, put, read_message
 
 PAYLOAD = "verbatim"
-PLACE = "mcp-jobs/block"  # in the `_meta` of a stored block that differs from the server's: its place among those
+PLACE = "mcp-jobs/block"  # in the `_meta` of a stored block that may differ from the server's: its place among those
 RELATED_TASK = f"{SPEC}related-task"
 LONGEST_MESSAGE = 10_000  # characters of a failure's text in its event; the stored reply has all of it
 
@@ -82,7 +82,9 @@ def _as_text(value: Any) -> Json:
 
 
 def _marked(block: Json, theirs: Any, place: int) -> Json:
-    return block if canonical(block) == canonical(theirs) else put(block, ("_meta", PLACE), place)
+    """The SDK also changes what it sends, such as a null in `_meta`, so only the plainest blocks need no mark."""
+    is_safe = block == theirs and block.keys() <= {"type", "text", "data", "mimeType"}
+    return block if is_safe else put(block, ("_meta", PLACE), place)
 
 
 async def restored(api: JobApi, message: Message, request: Message | None) -> Message:
