@@ -26,6 +26,7 @@ from mcp_jobs.wrap.upstream import Death
 
 RUNS_AGAIN = 3
 CHECK_FIRST = "Check what the call had done before you repeat it."
+ALL_MAY_BE_SECRET = {"additionalProperties": {"format": "password"}}  # for a tool that the server has not listed
 OUTAGE_PAUSE, LONGEST_OUTAGE = 1.0, 600  # seconds, and how many such pauses
 
 
@@ -146,7 +147,7 @@ class _AsSent(ToolSignature):
 
 def _as_stored(call: Call) -> Arguments:
     """Only the line that `job_list` shows. The digest leaves out secrets too, or they could be guessed from it."""
-    schema = call.traits.input_schema or {}
+    schema = ALL_MAY_BE_SECRET if call.traits.input_schema is None else call.traits.input_schema
     try:
         shown = readable(_without_passwords(call.arguments, [schema], schema))
         return Arguments({ONLY_LABEL: label_of(shown)}, {}, digest(without_secrets(shown)))
