@@ -137,6 +137,10 @@ class Jobs:
     async def resume(self, tool: str) -> None:
         await self._core.call(self._operations.set_paused, self._handler(tool).name, False)
 
+    async def purge(self, owner: str) -> int:
+        """Cancel the owner's jobs, and delete all that is kept of them. Returns how many jobs they had."""
+        return await self._core.call(self._operations.purge, owner)
+
     async def answer(
         self, job_id: str, answers: Mapping[str, Mapping[str, Any] | BaseModel | None], *, owner: Owner = EVERYONE
     ) -> Snapshot:

@@ -1,13 +1,15 @@
 """Reads and changes `file_holds` outside a batch: whose file a link names, who copies inputs, what may be removed."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger.database import Row, Transaction
+from mcp_jobs.ledger.database import Database, Row, Transaction
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.files import FileSlot, StoredFile, folder_of, slot_of
 
 HOLDS_PER_ROUND = 50
@@ -24,6 +26,9 @@ COPIERS = "SELECT job, copier FROM file_holds WHERE job = ANY($1)"
 LOCK_HOLD = f"SELECT copier, due_at FROM file_holds WHERE {_ONE_HOLD} FOR UPDATE"
 UPDATE_HOLD = f"UPDATE file_holds SET copier = $3, due_at = $4 WHERE {_ONE_HOLD}"
 DELETE_HOLD = f"DELETE FROM file_holds WHERE {_ONE_HOLD}"
+NOTED_STORE = "SELECT place FROM stores WHERE server = $1"
+NOTE_STORE = """
+    INSERT INTO stores (server, place) VALUES ($1, $2) ON CONFLICT (server) DO UPDATE SET place = excluded.place"""
 
 
 class Found(NamedTuple):
@@ -59,6 +64,24 @@ async def postpone(ledger: Ledger, folder: str, job_id: str, seconds: float) -> 
 
 async def forget(ledger: Ledger, folder: str, job_id: str) -> None:
     await ledger.transact(lambda tx: tx.execute(DELETE_HOLD, folder, job_id))
+
+
+async def noted_store(database: Database, server: str) -> str | None:
+    """What `as_noted` made of the server's `files`. None if it has the default."""
+    return next((place for (place,) in await database.fetch(NOTED_STORE, server)), None)
+
+
+def as_noted(location: Path | str) -> str:
+    """A folder's path, or the digest of a URL, which may hold a password."""
+    return str(location) if isinstance(location, Path) else f"url:{digest(location)}"
+
+
+async def note_store(ledger: Ledger, location: Path | str | None) -> None:
+    """So that a purge finds the files while no server runs."""
+    server, place = ledger.server, location and as_noted(location)
+    if place != await noted_store(ledger.database, server):
+        statement = (NOTE_STORE, server, place) if place else ("DELETE FROM stores WHERE server = $1", server)
+        await ledger.transact(lambda tx: tx.execute(*statement))
 
 
 async def copiers(ledger: Ledger, job_ids: list[str]) -> list[tuple[str, str]]:

@@ -261,6 +261,7 @@ class Ledger(Reads):
 
     def _tell_of_foreign_commit(self) -> None:
         self.recent.unfinished.clear()
+        self.recent.completed.clear()  # the commit may have purged one
         for listener in self.listeners:
             listener.changed_elsewhere()
 

@@ -10,6 +10,7 @@ from mcp_jobs.cli.operating import screen
 from mcp_jobs.cli.operating.changing import cancel, pause, resume, retry
 from mcp_jobs.cli.operating.filters import Children, Code, Given, Owner, Parent, Since, Statuses, Tool, suggest_owners
 from mcp_jobs.cli.operating.invocation import AsJson, Exit, Server, Where, operate, print_json
+from mcp_jobs.cli.operating.purging import purge
 from mcp_jobs.ledger.operator import health as operator_health
 from mcp_jobs.ledger.operator import search
 from mcp_jobs.ledger.operator.ledgers import Ledgers
@@ -134,5 +135,8 @@ def dashboard(
 
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": list_jobs,
-    **{command.__name__: command for command in (show, watch, cancel, retry, pause, resume, stats, health, dashboard)},
+    **{
+        command.__name__: command
+        for command in (show, watch, cancel, retry, pause, resume, purge, stats, health, dashboard)
+    },
 }

@@ -1,10 +1,12 @@
 """What an operator's commands do, for the app's own code. They go through this server's open ledger."""
 
+import asyncio
 from functools import partial
 
 from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.core.files.erasing import erase_from
 from mcp_jobs.core.lifetime.core import Core
-from mcp_jobs.ledger.operator import retry
+from mcp_jobs.ledger.operator import purge, retry
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.queue import pauses
 
@@ -27,3 +29,28 @@ class Operations:
         ledger = self._core.runtime.ledger
         await ledger.transact(partial(pauses.pause if paused else pauses.resume, ledger.server, tool))
         ledger.claim_soon()
+
+    async def purge(self, owner: str) -> int:
+        """It goes on if its caller is canceled, as one of the owner's own jobs is that asks for the purge."""
+        done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+        async def run() -> None:
+            try:
+                done.set_result(await self._purge(owner))
+            except Exception as error:
+                done.set_exception(error)
+            finally:
+                done.cancel()
+
+        self._core.runtime.background.spawn(run())
+        return await asyncio.shield(done)
+
+    async def _purge(self, owner: str) -> int:
+        runtime = self._core.runtime
+        store = runtime.files.shelf.store if runtime.files else None
+        try:
+            purged = await purge.purge(self._operator, owner, lambda _, *what: erase_from(store, *what))
+        finally:
+            runtime.ledger.recent.completed.clear()
+        purged.refuse_if_unfinished()
+        return purged.jobs

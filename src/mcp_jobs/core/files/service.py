@@ -64,6 +64,7 @@ class Files:
         await asyncio.gather(*(self._end_run(*run) for run in [*self._runs]))
 
     async def keep_up(self) -> None:
+        await file_holds.note_store(self._ledger, self.shelf.options.files)
         tidy_at = 0.0
         while True:
             due = await file_holds.due(self._ledger)

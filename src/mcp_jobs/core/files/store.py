@@ -69,8 +69,9 @@ def remove_tree(folder: Path) -> None:
     if sys.platform == "win32":  # where a file that is read-only cannot be deleted
         for path in folder.rglob("*"):
             path.chmod(stat.S_IWRITE)
-    with suppress(FileNotFoundError):  # another process is removing it too
-        shutil.rmtree(folder)
+    while folder.exists():
+        with suppress(FileNotFoundError):  # another process is removing it too, and may stop for the same reason
+            shutil.rmtree(folder)
 
 
 class FolderStore:

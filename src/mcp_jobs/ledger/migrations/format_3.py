@@ -24,6 +24,8 @@ STATEMENTS = (
     "ALTER TABLE processes RENAME COLUMN report TO facts",
     # The number of the attempt that an event ended, if it ended one.
     "ALTER TABLE events ADD COLUMN ends_attempt BIGINT",
+    # Where each server keeps its files, if not in the default place. See `ledger/file_holds.py`.
+    "CREATE TABLE stores (server TEXT PRIMARY KEY, place TEXT NOT NULL)",
     """CREATE TABLE pauses (
         server TEXT NOT NULL,
         tool TEXT NOT NULL,
