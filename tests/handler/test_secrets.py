@@ -54,6 +54,7 @@ async def test_a_secret_reaches_the_handler_and_nothing_else(tmp_path, caplog, e
         job.progress(5, stage=text, message=text)
         job.partial(text, {"url": [f"?key={quote(text)}"]})
         job.log(text)
+        logging.getLogger("some.library").warning("GET %s", text, exc_info=ConnectionError(text))
         raise JobError("denied", text, text) if ending == "error" else RuntimeError(text)
 
     async with Client(server) as client:
@@ -65,6 +66,7 @@ async def test_a_secret_reaches_the_handler_and_nothing_else(tmp_path, caplog, e
         shown = repr(answer) + repr(await events_of(server.jobs, job_id)) + caplog.text
         stored = b"".join(file.read_bytes() for file in tmp_path.glob("ledger.db*") if file.is_file())
     assert seen == [SECRET + "1", SECRET + "2", SECRET + "3", True]
+    assert "GET *****" in caplog.text
     assert "51c0ffee" not in shown and b"51c0ffee" not in stored and job_id.encode() in stored
 
 

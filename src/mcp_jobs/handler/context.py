@@ -51,7 +51,7 @@ class ContextServices:
     async def elicit(self, message: str, schema: Json, by: str = "caller") -> tuple[str, Json | None]:
         """MCP's action, and the values if that is "accept"."""
         self._checkpoint()
-        form = flattened(schema)
+        form = self._attempt.reporter.redactor.of_unique().data(flattened(schema))
         for name, field in form["properties"].items():
             if field.get("format") == "password":
                 hint = "Answers are stored as they are, and a model may read them. Take it as a SecretStr parameter."

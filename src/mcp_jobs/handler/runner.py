@@ -13,8 +13,8 @@ from mcp_jobs.handler.definition.spec import Signature, runs_on_loop
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.job import BlockingJob, Job
 from mcp_jobs.handler.limits import check_size
+from mcp_jobs.handler.masked_logs import current_redactor, learn_secrets
 from mcp_jobs.handler.output.reporter import fitted
-from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.handler.waits.children import for_parent
 from mcp_jobs.handler.waits.questions import Suspended
 from mcp_jobs.model import outcomes
@@ -53,6 +53,7 @@ class Runner:
         """Returns a result at once. Any other outcome waits for abandoned steps, so that they are stored."""
         job_owner.set(self._input.owner)
         note_loaded_modules()
+        current_redactor.set(self._attempt.reporter.redactor)
         try:
             outcome = await (self._clean_up() if self._input.is_cleanup else self._handle())
         except BaseException as error:  # SystemExit and CancelledError too: they end this job, not the server
@@ -82,8 +83,7 @@ class Runner:
     async def _handle(self) -> Outcome:
         signature, attempt = self._signature, self._attempt
         keywords = signature.bind(self._input.arguments)
-        if secrets := [*secrets_in(keywords)]:
-            attempt.reporter.redactor = Redactor(secrets)
+        learn_secrets(secrets_in(keywords))
         if signature.file_names:
             await attempt.call(files.open_arguments, {}, attempt, keywords)
         job = None
@@ -137,6 +137,8 @@ class Runner:
         leaves = list(_leaves(error))
         trace = self._attempt.reporter.redactor.text("".join(traceback.format_exception(error)))
         cause = self._attempt.journal.cause_of(error)
+        if "step" in cause:
+            cause["step"] = self._attempt.reporter.redactor.text(cause["step"])
         cause["exception"] = self._attempt.reporter.redactor.text(exception_line(leaves[-1]))[:LONGEST_CAUSE]
         for leaf in leaves:
             if isinstance(leaf, ServerStopping | LedgerError):  # from `server.jobs`: no verdict on this job

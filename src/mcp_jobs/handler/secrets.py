@@ -97,6 +97,10 @@ class Redactor:
             self._by_secret = self._by_secret | fresh
             self._spellings = sorted(set().union(*self._by_secret.values()), key=len, reverse=True)
 
+    def of_unique(self) -> "Redactor":
+        """For data that a chance match would break. It knows only the secrets that are too long for one."""
+        return Redactor(secret for secret in self._by_secret if len(secret) >= SHORTEST_UNIQUE)
+
     def held_in(self, *stored: bytes) -> list[str]:
         """The secrets whose text is in any of these, which are JSON."""
         return [
@@ -159,7 +163,10 @@ def _escaped(text: str) -> set[str]:
 
 
 def _in_json(spellings: set[str]) -> set[bytes]:
-    return {form.encode() for spelling in spellings for form in (spelling, *_escaped(spelling))}
+    """JSON is stored inside JSON in places, such as a value inside an exception, and each level escapes once more."""
+    for _ in range(2):
+        spellings = spellings.union(*map(_escaped, spellings))
+    return {spelling.encode() for spelling in spellings}
 
 
 def _well_formed(text: str) -> str:

@@ -44,21 +44,22 @@ def answers_to(
             ending = "was declined" if refusal == "declined" else "was not answered in time"
             raise JobError(refusal, f"The question {message!r} {ending}.", "Start the job again to be asked anew.")
         if "value" not in answer:
-            still_open[key] = Asked(message, _form(model), by, timeout)
+            still_open[key] = Asked(message, _form(model, redactor), by, timeout)
             continue
         try:
             answers[key] = as_model(key, answer["value"], answer.get("repair"), model)
         except ValidationError as error:  # a rule of the model's that its schema cannot state
             room = event_limit // (4 * len(questions))  # so that kept values never make the questions too large
-            still_open[key] = _again(Asked(message, _form(model), by, timeout), answer["value"], error, redactor, room)
+            asked = Asked(message, _form(model, redactor), by, timeout)
+            still_open[key] = _again(asked, answer["value"], error, redactor, room)
     if still_open:
         group = next(iter(still_open)) if len(still_open) > 1 else None
         raise Suspended({key: asked._replace(group=group) for key, asked in still_open.items()})
     return answers
 
 
-def _form(model: type[BaseModel]) -> Json:
-    form = form_of(model)
+def _form(model: type[BaseModel], redactor: Redactor) -> Json:
+    form: Json = redactor.of_unique().data(form_of(model))
     for name, field in form["properties"].items():
         if field.get("format") == "password":
             hint = "Answers are stored as they are, and a model may read them. Take it as a SecretStr parameter."

@@ -31,8 +31,9 @@ _latest_modules = frozenset[str]()
 def note_loaded_modules() -> None:
     """Call this as an attempt begins. A module that it imports later may be absent when the next attempt reads."""
     global _latest_modules
-    if len(_latest_modules) != len(sys.modules):  # attempts share one set, as a copy for each would be slow
-        _latest_modules = frozenset(sys.modules)
+    loaded = [*sys.modules]
+    if len(loaded) != len(_latest_modules) or loaded[-1] not in _latest_modules:  # else attempts share one set
+        _latest_modules = frozenset(loaded)
     _modules_at_start.set(_latest_modules)
 
 
