@@ -47,6 +47,11 @@ replay: $(VENV)/.dev
 transparency: $(VENV)/.dev
 	$(BIN)/python -m tests.laws.transparency $(TRANSPARENCY_ARGS)
 
+# For example: make identity IDENTITY_ARGS="--sequences 200 --framework fastmcp --without parallel --seed 7"
+.PHONY: identity
+identity: $(VENV)/.dev
+	$(BIN)/python -m tests.laws.identity $(IDENTITY_ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 

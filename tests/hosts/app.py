@@ -1,6 +1,7 @@
 """The server that every host is given. Its settings are the defaults, but for `--detach`."""
 
 import asyncio
+import os
 import sys
 
 from pydantic import BaseModel
@@ -58,6 +59,18 @@ async def scan(job: Job) -> str:
     for number in range(1, 11):
         job.partial(str(number), await job.step(str(number), read, number))
     return f"All are scanned. This job scanned only {scanned}."
+
+
+class Window(BaseModel):
+    is_open: bool
+
+
+@server.job(wait=20)
+async def migrate(job: Job) -> str:
+    """Migrate the database, once its operator has opened the maintenance window."""
+    began_in = await job.step("target", os.getenv, "TARGET")
+    await job.ask("window", "Is the maintenance window open?", Window, by="app")
+    return f"The migration began in {began_in}, and ended in {os.getenv('TARGET')}."
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tests.hosts import own_settings
+from tests.hosts import own_settings, relaunching
 from tests.hosts.model import HOST_ERROR
 from tests.hosts.recipes import HOSTS
 
@@ -98,6 +98,13 @@ SCENARIOS = {
         hosts=tuple(own_settings.SETTINGS),
         patience=300,
         around=own_settings.installed,
+    ),
+    "relaunched": Scenario(
+        "Relaunch, with two entries",
+        "migrate",
+        lacks("began in staging, and ended in staging"),
+        hosts=relaunching.IN_HOSTS,
+        around=relaunching.relaunched,
     ),
     "bare": ninety_seconds("90 s, bare, times out", times_out),
     "wrapped": ninety_seconds("90 s, wrapped", lacks("baked for 90 s"), *WRAP),

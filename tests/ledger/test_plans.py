@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from mcp_jobs.ledger import batch, children, file_holds, files, journal, reads, retention
+from mcp_jobs.ledger import batch, children, file_holds, files, joining, journal, reads, retention
 from mcp_jobs.ledger.drivers.postgres.address import Address
 from mcp_jobs.ledger.drivers.postgres.link import Connector
 from mcp_jobs.ledger.drivers.postgres.names import qualify
@@ -32,7 +32,7 @@ INDEXES = {
     claims.HELD_FOR_OWNER: "jobs_held",
     reads.BY_MAILBOX: "jobs_by_mailbox",
     children.BY_KEY: "jobs_by_key",
-    batch.JOBS_BY_DEDUPE_KEY: "jobs_by_dedupe_key",
+    joining.JOBS_BY_DEDUPE_KEY: "jobs_by_dedupe_key",
     batch.LOCK_FEEDS: FEED,
     batch.UPDATE_FEED: FEED,
     batch.EVENT_BY_KEY: "events_by_key",

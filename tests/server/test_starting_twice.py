@@ -88,13 +88,14 @@ async def test_a_key_names_one_job_even_after_its_end_and_conflicts_with_other_a
 
 async def test_fifty_starts_that_race_from_two_processes_make_one_job(ledger, processes, gate, effects):
     servers = [processes(ledger, wait=False, owner="me") for _ in range(2)]
-    one, other = [Client(server.wait_until_listening().url) for server in servers]
-    async with one, other:
-        for meta in ({"idempotencyKey": "the key"}, {}):
+    async with contextlib.AsyncExitStack() as stack:
+        urls = [server.wait_until_listening().url for server in servers] * 5
+        clients = [await stack.enter_async_context(Client(url, mode="legacy")) for url in urls]
+        for meta, times in (({"idempotencyKey": "the key"}, 5), ({}, 1)):  # without a key, one on each connection
             arguments = {"gate": str(gate), "effects": effects + str(len(meta))}
-            answers = await asyncio.gather(*(data(client, "gated", arguments, **meta) for client in (one, other) * 25))
+            answers = await asyncio.gather(*(data(client, "gated", arguments, **meta) for client in clients * times))
             assert len({answer["jobId"] for answer in answers}) == 1
-        assert len((await data(one, "job_list"))["jobs"]) == 2
+        assert len((await data(clients[0], "job_list"))["jobs"]) == 2
 
 
 async def test_callers_who_cannot_be_told_apart_never_share_a_job(http, guarded, gate):
@@ -112,9 +113,9 @@ async def test_callers_who_cannot_be_told_apart_never_share_a_job(http, guarded,
 async def test_past_the_quota_a_call_is_refused_but_a_repeat_and_a_script_are_not(ledger):
     server = build(ledger=ledger, concurrency=0, limits={"unfinished_per_owner": 2})
     async with Client(server) as client:
-        first, _, third = [await data(client, "gated", {"gate": gate}) for gate in "abc"]
+        first, second, third = [await data(client, "gated", {"gate": gate}) for gate in "abc"]
         assert third["error"]["code"] == "limit_exceeded" and "unfinished_per_owner" in third["error"]["message"]
-        assert (await data(client, "gated", {"gate": "a"}))["jobId"] == first["jobId"]
+        assert (await data(client, "gated", {"gate": "b"}))["jobId"] == second["jobId"]
         await server.jobs.cancel((await server.jobs.submit("gated", {"gate": "d"})).job_id)
         await server.jobs.cancel(first["jobId"])
         assert (await data(client, "gated", {"gate": "c"}))["status"] == "pending"

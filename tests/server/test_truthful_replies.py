@@ -60,6 +60,7 @@ async def test_a_call_that_joined_a_job_says_so_however_it_ends(server, gate):
     calls = []
 
     @server.job(wait=20)
+    @server.job("reindex", wait=20)
     async def index(fails: bool, call: Annotated[None, Resolve(lambda: calls.append(1))]) -> int:
         await passed(gate)
         if fails:
@@ -71,8 +72,10 @@ async def test_a_call_that_joined_a_job_says_so_however_it_ends(server, gate):
         first, second = [await client.call_tool("index", {"fails": False}, meta=at_once) for _ in range(2)]
         assert not says(first, "joined") and says(second, "joined")
         assert second.meta == first.meta | {"mcp-jobs/joined": True}
-        await client.call_tool("index", {"fails": True}, meta=at_once)
-        waiting = asyncio.gather(*(client.call_tool("index", {"fails": fails}) for fails in (False, True)))
+        await client.call_tool("reindex", {"fails": True}, meta=at_once)
+        waiting = asyncio.gather(
+            client.call_tool("index", {"fails": False}), client.call_tool("reindex", {"fails": True})
+        )
         await until(lambda: len(calls) == 5)
         await server.jobs.wait((await server.jobs.submit("index", {"fails": False, "call": None})).job_id, timeout=0.1)
         gate.touch()

@@ -88,7 +88,7 @@ def blocking(gate: str, job: BlockingJob) -> str:
     return "through"
 
 
-async def block_the_loop(seconds: float, effects: str) -> None:
+async def block_the_loop(seconds: float, effects: str, job: Job) -> None:
     note(effects, "run")
     time.sleep(seconds)
 
@@ -101,7 +101,7 @@ async def crash() -> int:
     raise RuntimeError("postgres://app:hunter2@db")
 
 
-async def die(gate: str = "") -> None:
+async def die(job: Job, gate: str = "") -> None:
     await passed(gate)
     # Not `os._exit`: on Windows that still runs each DLL's exit code, which may wait for a thread that is gone.
     os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))

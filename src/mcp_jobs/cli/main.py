@@ -14,9 +14,10 @@ from typer.core import TyperGroup
 
 
 def _operating(app: typer.Typer) -> None:
-    from mcp_jobs.cli.operating import answering, commands
+    from mcp_jobs.cli.operating import adopting, answering, commands
 
-    for name, command in (commands.COMMANDS | {"answer": answering.answer}).items():
+    further: dict[str, Callable[..., None]] = {"answer": answering.answer, "adopt": adopting.adopt}
+    for name, command in (commands.COMMANDS | further).items():
         app.command(name, rich_help_panel="Look after jobs")(command)
 
 

@@ -1,7 +1,8 @@
 """A server's options: checked when it is built, and never changed."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
@@ -21,6 +22,8 @@ __all__ = ["DEFAULT_CONCURRENCY", "GRACE", "LEASE", "RETENTION", "Engine", "Loca
 DEFAULT_CONCURRENCY = 32
 LEASE, GRACE, RETENTION = 15, 2, 7 * 24 * 3600  # seconds
 
+_AT_IMPORT = dict(os.environ)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -38,6 +41,8 @@ class Options:
     """With no slash at its end."""
     files: Path | str | None
     detach: bool
+    variables: Mapping[str, str] = field(default_factory=lambda: _AT_IMPORT | os.environ, repr=False)
+    """The environment as the server is built: with what a `.env` file added, and what the app has taken out since."""
     keeps_its_jobs: bool = False
     """For `wrap`: this process is a launch whose jobs others leave alone. With `detach` it outlives its host."""
 

@@ -70,9 +70,9 @@ class AttachedJobs(Jobs):
             raise TypeError("Write @jobs.job() with its parentheses.")
 
         def register(fn: Function) -> Function:
-            tool = job_tool(
-                fn, name, title, description, structured_output, FastMCPSignature, **self._mount.job_defaults | options
-            )
+            hints = ToolAnnotations.model_validate(annotations) if annotations else None
+            given = self._mount.job_defaults | options
+            tool = job_tool(fn, name, title, description, structured_output, FastMCPSignature, hints, **given)
             tool.signature.server = self._mcp
             plain = cast("FastMCPSignature", tool.signature).plain
             view = ViewTool(
@@ -81,7 +81,7 @@ class AttachedJobs(Jobs):
                 description=description or plain.description,
                 parameters=plain.parameters,
                 output_schema=tool.output_schema,
-                annotations=ToolAnnotations.model_validate(annotations) if annotations else None,
+                annotations=hints,
                 icons=icons,
                 meta=tool.meta(meta),
                 tags=tags or set(),

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import from_json
 
-from mcp_jobs.ledger import children, files, journal, messages, schedules
+from mcp_jobs.ledger import files, journal, messages, schedules
 from mcp_jobs.ledger.database import Transaction
+from mcp_jobs.ledger.joining import Joining
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.queue.eligibility import Eligibility, lacked_by
 from mcp_jobs.ledger.record import lifecycle
@@ -20,7 +21,7 @@ from mcp_jobs.ledger.record.changes import Change, Publish, Send, Spawn, Start, 
 from mcp_jobs.ledger.record.family import Family
 from mcp_jobs.ledger.record.locked_rows import LockedRows
 from mcp_jobs.ledger.record.places import set_aside
-from mcp_jobs.ledger.record.row import COLUMNS, JobRow
+from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, limit_exceeded
 from mcp_jobs.model.wire import new_id, new_ids, rfc3339
@@ -29,7 +30,6 @@ Kind = TypeVar("Kind", bound=Change)
 
 PART_SIZE = 256 * 1024
 
-JOBS_BY_DEDUPE_KEY = f"SELECT {COLUMNS} FROM jobs WHERE dedupe_key = ANY($1)"
 LOCK_FEEDS = """
     SELECT owner, position, unfinished FROM feeds WHERE server = $1 AND owner = ANY($2) ORDER BY owner FOR UPDATE"""
 INSERT_FEED = "INSERT INTO feeds (server, owner) VALUES ($1, $2) ON CONFLICT DO NOTHING"
@@ -194,40 +194,34 @@ class Batch:
         """The owner's feed is locked, so two starts that race from two processes see each other."""
         if not starts:
             return
-        by_key = {row.key: row for row in await self._find(children.BY_KEY, [start.key for start in starts])}
-        dedupe_keys = [start.dedupe_key for start in starts if start.joins]
-        by_dedupe_key = {
-            row.dedupe_key: row for row in await self._find(JOBS_BY_DEDUPE_KEY, dedupe_keys) if row.dedupe_key
-        }
+        joining = Joining(self._tx, self._rules.environments, self.changed)
+        await joining.look_up(starts)
         numbers, ids = await self._tx.new_job_numbers(len(starts)), new_ids("job", len(starts))
         for start, number, job_id in zip(starts, numbers, ids, strict=True):
-            start.joined = start.joins and start.dedupe_key in by_dedupe_key
-            if start.key and (named := by_key.get(start.key)):
+            twins = await joining.twins_of(start)
+            twin = await joining.to_join(start, twins) if twins else None
+            start.joined, start.twin = twin is not None, None
+            if named := await joining.named_by(start):
+                start.joined = named in twins
                 if start.repeats(named):
                     start.result = named
                 else:
                     message = "This idempotency key already names a job with other arguments."
                     start.error = JobError("conflict", message, "Use a new key for new arguments.")
-            elif start.joined and start.dedupe_key:
-                start.result = by_dedupe_key[start.dedupe_key]
+            elif twin:
+                start.result = twin
             elif start.schedule and not await schedules.is_next(self._server, start.schedule, self._tx):
                 start.error = schedules.TimeHasPassed()
             elif start.quota is not None and self._locked_feeds[start.owner].unfinished >= start.quota:
                 hint = "Wait for some to end, or cancel them."
                 start.error = limit_exceeded("unfinished_per_owner", start.quota, "Too many unfinished jobs", hint)
             else:
-                start.result = by_key[start.key] = await self._create(start, number, job_id)
-                if start.dedupe_key:
-                    by_dedupe_key[start.dedupe_key] = start.result
+                start.result, start.twin = await self._create(start, number, job_id), twins[-1].id if twins else None
+                joining.add(start.result)
         if self._rows.tied_moves:
             await self._family.follow_up()
             for start in starts:
                 start.result = start.result and self.changed.get(start.result.id, start.result)
-
-    async def _find(self, sql: str, values: list[str | None]) -> list[JobRow]:
-        wanted = [value for value in values if value]
-        rows = map(JobRow.from_stored, await self._tx.fetch(sql, wanted) if wanted else ())
-        return [self.changed.get(row.id, row) for row in rows]
 
     async def _create(self, start: Start, number: int, job_id: str) -> JobRow:
         blank = JobRow(number, job_id, self._server, start.owner, start.tool, start.key, self._tx.now - start.age)

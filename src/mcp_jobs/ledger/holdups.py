@@ -1,5 +1,6 @@
 """Why a job is not moving. The model and the operator are both told what this finds."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from mcp_jobs.ledger.database import Database
@@ -18,6 +19,7 @@ Reason = Literal[
     "no_worker",
     "no_tool",
     "other_folder",
+    "other_environment",
     "old_code",
     "overruns",
     "slots_full",
@@ -25,7 +27,7 @@ Reason = Literal[
     "limit",
 ]
 
-NOTHING_CAN_RUN: tuple[Reason, ...] = ("old_code", "other_folder", "no_tool", "no_worker")
+NOTHING_CAN_RUN: tuple[Reason, ...] = ("old_code", "other_environment", "other_folder", "no_tool", "no_worker")
 """With these reasons, waiting does not help. They are in order, from the process that comes closest to running it."""
 
 SHORTEST_HOLDUP = 3.0  # seconds in the queue that need no reason, as a process's report may be a second old
@@ -35,6 +37,8 @@ class Holdup(NamedTuple):
     reason: Reason
     job: JobRow
     """The job with which the reason lies: the one that was asked about, or the holder of its exclusive key."""
+    variables: Sequence[str] = ()
+    """For `other_environment`: the names of those that differ in the process that comes closest."""
 
 
 class Holdups:
@@ -49,21 +53,33 @@ class Holdups:
         if row.ended:
             return None
         if reason := await self._reason(row):
-            return Holdup(reason, row)
+            return await self._holdup(reason, row)
         if row.awaits and (holder := await lines.holder_of(self._database.fetch, row.awaits)):
             reason = await self._reason(holder)
-            return Holdup(reason, holder) if reason else None
+            return await self._holdup(reason, holder) if reason else None
         return None
+
+    async def _holdup(self, reason: Reason, row: JobRow) -> Holdup:
+        if reason != "other_environment":
+            return Holdup(reason, row)
+        environments, reports = self._rules.environments, await self._live_reports()
+        each = [await environments.differing(report.environment, row.environment) for report in reports]
+        return Holdup(reason, row, min(filter(None, each), key=len, default=()))
 
     async def _reason(self, row: JobRow) -> Reason | None:
         if row.worker:
             return "worker_gone" if worker_has_left(self._database, row, self._now) else None
         if row.lane and await self._rules.is_paused(row.tool):
             return "paused"
-        if not await self._live_reports():
+        if not (reports := await self._live_reports()):
             return "no_process"
-        if row.queued_at is None:
-            return None
+        if row.queued_at is None:  # its children may be queued, and they have its environment
+            admits = self._rules.environments.admits
+            return (
+                None
+                if any([await admits(each.environment, row.environment) for each in reports])
+                else "other_environment"
+            )
         reason = await self.of_lane(Lane.of(row))
         return None if reason in ("engine", "limit") and self._now - row.queued_at < SHORTEST_HOLDUP else reason
 
@@ -94,6 +110,10 @@ class Holdups:
 async def not_dead(database: Database, server: str) -> list[processes.Process]:
     """The processes that have reported themselves, without those that are known to have died."""
     return [each for each in await processes.of_server(database.fetch, server) if not _has_died(database, each.name)]
+
+
+async def living(database: Database, server: str) -> list[processes.Process]:
+    return [process for process in await not_dead(database, server) if process.expires_at >= database.now()]
 
 
 def worker_has_left(database: Database, held: JobRow, now: float) -> bool:

@@ -9,6 +9,7 @@ from pydantic_core import from_json
 
 from mcp_jobs.ledger.batch import PART_SIZE, Batch
 from mcp_jobs.ledger.database import Database, Row
+from mcp_jobs.ledger.environments import Environments
 from mcp_jobs.ledger.record.lanes import queued_kinds
 from mcp_jobs.ledger.record.row import COLUMNS, Fenced, JobRow
 from mcp_jobs.model.encoding import EVERYONE_KEY, digest
@@ -108,6 +109,9 @@ class Reads:
         self.database = database
         self.server = server
         self.recent = Recent()
+
+    def environments(self) -> Environments:
+        return Environments(self.database.fetch, self.server)
 
     async def job(self, job_id: str) -> JobRow | None:
         rows = await self.database.fetch(JOB, job_id, self.server)

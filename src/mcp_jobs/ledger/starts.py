@@ -61,9 +61,14 @@ def for_caller(
     links: str | None = None,
     age: float | None = None,
     host_has_forms: bool = False,
+    connection: str = "",
+    is_unanswered: bool = False,
+    environment: str = "",
+    on_stdio: bool = False,
 ) -> Start:
     """`caller` says how an MCP call came, and is None for the app's own code. Only an MCP call joins another job.
 
+    `environment` is the process's. The job is tied to it only `on_stdio`, as elsewhere a deploy may change it.
     `age` is for a call that is under way already.
     """
     start = _start_of(call)
@@ -80,10 +85,15 @@ def for_caller(
         state["links"] = links
     if call.secret_marks:
         state["secret_mark"] = next(iter(call.secret_marks.items()))
-    start.key = key and digest(call.server, call.owner, call.tool, key)
+    if environment and on_stdio:
+        state["environment"] = environment
+    start.environment, start.callers_key = environment, key and digest(call.server, call.owner, call.tool, key)
+    start.key = start.callers_key and key_in(state.get("environment", ""), start.callers_key)
     start.joins, start.at, start.quota = bool(caller) and key is None, at, quota
     if may_be_joined and at is None:  # a caller wants the job now, and must not join one that is for later
-        start.dedupe_key = _dedupe_key(call.server, start)
+        start.dedupe_key = _dedupe_key(call.server, start, connection)
+    if is_unanswered and start.dedupe_key:
+        state["unanswered"] = True
     return start
 
 
@@ -103,7 +113,7 @@ def for_child(call: Call, parent: JobRow, wait: str, place: int, *, stands_in_li
     start.line = map_line(parent.id, wait) if stands_in_line else None
     state.update({"wait": wait, "lineage": lineage, "ancestors": [*parent.ancestors, parent.id]})
     state.pop("launch", None)
-    state.update(_only(above, ("folder", "launch", "host_has_forms")))
+    state.update(_only(above, ("folder", "environment", "launch", "host_has_forms")))
     if held := above.get("held_above", {}) | ({above["exclusive"]: parent.id} if "exclusive" in above else {}):
         state["held_above"] = held
     if root := parent.root_with_kept_results:
@@ -127,10 +137,13 @@ def for_retry(
     by_caller: bool = False,
     from_step: str | None = None,
     launch: str = "",
+    environment: str = "",
 ) -> Start:
     """A new job with the arguments of `row`. `kept` is what it takes over. `from_step` renews all other step keys."""
     state = _only(row.state, (*_KEPT_BY_RETRY, *(_KEPT_WITH_STEPS if kept.resumes else ())))
     state["retry_of"] = row.id
+    if row.environment:
+        state["environment"] = environment or row.environment
     if launch:
         state["launch"] = launch
     if kept.resumes:
@@ -147,6 +160,7 @@ def for_retry(
             if "value" in given and not (by_caller and "by_app" in given)
         }
     start = Start(row.owner, row.tool, payloads, state, retry_key(row.id), deadline=row.state.get("time_allowed"))
+    start.environment = environment
     start.dedupe_key, start.joins, start.retries = _dedupe_key(row.server, start), by_caller, kept
     return start
 
@@ -168,13 +182,22 @@ def _start_of(call: Call) -> Start:
     return Start(call.owner, call.tool, call.payloads, state, deadline=call.deadline, secret_marks=call.secret_marks)
 
 
-def _dedupe_key(server: str, start: Start) -> str | None:
-    """What a repeated call looks for. Anonymous callers cannot be told apart, so they join nothing."""
-    if is_anonymous(start.owner):
+def key_in(environment: str, callers_key: str) -> str:
+    """An idempotency key as it is stored. Each environment has keys of its own."""
+    return digest(callers_key, environment) if environment else callers_key
+
+
+def arguments_of(state: JobState) -> str:
+    """The same for two jobs of a tool whose arguments mean the same."""
+    return state["fingerprint"] + state.get("secret_mark", ("", ""))[1] + state.get("stamps", "")
+
+
+def _dedupe_key(server: str, start: Start, connection: str = "") -> str | None:
+    """What a repeated call looks for. Only a lasting connection tells anonymous callers apart."""
+    if is_anonymous(start.owner) and not connection:
         return None
-    state = start.state
-    arguments = state["fingerprint"] + state.get("secret_mark", ("", ""))[1] + state.get("stamps", "")
-    return digest(server, start.owner, start.tool, state.get("folder", ""), arguments)
+    caller = start.owner + connection if is_anonymous(start.owner) else start.owner
+    return digest(server, caller, start.tool, start.state.get("folder", ""), arguments_of(start.state))
 
 
 def _only(state: Mapping[str, object], names: Sequence[str]) -> JobState:

@@ -18,6 +18,8 @@ class HandlerPolicy(NamedTuple):
     result_uri: str = ""
     lenient: bool = False
     """Whether a new step clears the count of losses, as it does under the default `recover`."""
+    has_no_steps: bool = False
+    """Whether a job that is no child runs at most once, since nothing says that its effects may be repeated."""
     takes_callbacks: bool = False
     terms: frozenset[str] = frozenset()  # `ledger/queue/editions.py` says what these two are for
     edition: str = ""

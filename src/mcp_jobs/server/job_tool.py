@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict, Unpack
 
-from mcp.types import CallToolResult
+from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import PrivateAttr
 
 from mcp_jobs.handler.definition.exclusive import KeyTemplate
@@ -81,13 +81,15 @@ def job_tool(
     description: str | None,
     structured_output: bool | None,
     rules: type[ToolSignature] = ToolSignature,
+    annotations: ToolAnnotations | None = None,
     /,
     **options: Unpack[JobOptions],
 ) -> JobTool:
     refuse_unknown(options, JobOptions.__annotations__)
     signature = rules(fn, structured_output)
     signature.exposed = checked_exposed(options.get("expose", ()))
-    has_no_steps = signature.context_parameter is not None and signature.job_parameter is None
+    is_repeatable = bool(annotations and (annotations.read_only_hint or annotations.idempotent_hint))
+    may_run_again = signature.job_parameter or options.get("retries") or "recover" in options or is_repeatable
     name = name or signature.name
     timeout, deadline, concurrency = options.get("timeout"), options.get("deadline"), options.get("concurrency")
     handler = Handler(
@@ -95,7 +97,7 @@ def job_tool(
         summary=title or inspect.cleandoc(description or fn.__doc__ or "").partition("\n")[0] or name,
         signature=signature,
         retries=checked_count("retries", options.get("retries", 0)),
-        recover=checked_count("recover", options.get("recover", 0 if has_no_steps else 3)),
+        recover=checked_count("recover", options.get("recover", 3)),
         timeout=None if timeout is None else checked_seconds("timeout", timeout),
         deadline=None if deadline is None else checked_seconds("deadline", deadline),
         dedupe=options.get("dedupe", True),
@@ -105,7 +107,8 @@ def job_tool(
         result_uri=options.get("result_uri", DEFAULT_RESULT_URI),
         terms=signature.terms,
         steerable=options.get("steerable", False),
-        lenient="recover" not in options and not has_no_steps,
+        lenient="recover" not in options,
+        has_no_steps=not may_run_again,
         exclusive=_key_template(options.get("exclusive"), signature),
         cron=_cron(options, signature),
     )

@@ -15,6 +15,7 @@ HOLDUPS = {
     "no_process": "No server is running",
     "no_worker": "No running process takes jobs",
     "no_tool": "No running worker has this tool",
+    "other_environment": "It was started with other environment variables. See `mcp-jobs adopt`",
     "other_folder": "No worker runs in its folder",
     "old_code": "The running code lacks one of its arguments",
     "overruns": "Canceled or timed-out threads hold slots",

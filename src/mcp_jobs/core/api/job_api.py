@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,12 +10,14 @@ from pydantic_core import from_json, to_json
 
 from mcp_jobs.core.api.children import Activity, activity_below
 from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.core.api.open_calls import OpenCall, OpenCalls
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Arguments, Handler
 from mcp_jobs.handler.limits import check_size
-from mcp_jobs.ledger import files, starts
+from mcp_jobs.ledger import environments, files, listing, starts
 from mcp_jobs.ledger.holdups import NOTHING_CAN_RUN, Holdups
+from mcp_jobs.ledger.listing import Stranded as Stranded
 from mcp_jobs.ledger.reads import LAST_NUMBER
 from mcp_jobs.ledger.record import lifecycle, suspensions
 from mcp_jobs.ledger.record.row import JobRow
@@ -41,6 +43,9 @@ class Obstacle(NamedTuple):
     reason: str
     """As the operator's `holdup`."""
     folder: str
+    variables: str
+    """The names of those that differ, in words."""
+    job_id: str
     holder: str | None
     """If the reason lies with the holder of the job's key: its id, or "" if that is another owner's job."""
 
@@ -48,6 +53,7 @@ class Obstacle(NamedTuple):
 class JobApi:
     def __init__(self, core: Core) -> None:
         self._core = core
+        self.open_calls = OpenCalls()
 
     @property
     def stopping(self) -> asyncio.Event:
@@ -87,7 +93,7 @@ class JobApi:
         at: float | None = None,
         links: str | None = None,
         age: float | None = None,
-        host_has_forms: bool = False,
+        request: OpenCall | None = None,
     ) -> JobView:
         """A job that is on disk. Only a start over MCP joins an equal job, or counts against a quota.
 
@@ -115,12 +121,24 @@ class JobApi:
             at=at,
             links=links,
             age=age,
-            host_has_forms=host_has_forms,
+            host_has_forms=bool(request and request.host_has_forms),
+            connection=request.connection if request else "",
+            is_unanswered=bool(request and request.will_wait),
+            environment=worker.claimant.environment,
+            on_stdio=self.ends_with_its_app,
         )
+        if request:
+            self.open_calls.add(request, start)
         row = await tracing.traced_start(runtime.ledger.write, start)
         if start.copies_local_files and not over_mcp:  # code may delete its file, or exit, as soon as this returns
             row = await required(runtime.files).intake.finish(row)
-        return JobView(row, caller, joined=start.joined)
+        return JobView(row, caller, joined=start.joined, twin=start.twin)
+
+    async def note_answered(self, job: JobView) -> None:
+        """A call is about to be answered with this job, so a later one need not be its retry."""
+        if job._row.is_unanswered and not job.ended:
+            with suppress(JobError):  # the caller must get the id all the same
+                await self._update(job, lifecycle.note_answered)
 
     @property
     def _folder(self) -> str:
@@ -161,7 +179,8 @@ class JobApi:
         """Why nothing can run the job, or the job whose key it waits for. None if waiting will help."""
         runtime, row = self._core.runtime, job._row
         # An engine's workers open the ledger only once they are sent a job, so their absence proves nothing.
-        if not (row.lane or row.awaits) or runtime.options.engine or runtime.stopping.is_set():
+        is_foreign = row.environment not in ("", runtime.worker.claimant.environment)
+        if not (row.lane or row.awaits or is_foreign) or runtime.options.engine or runtime.stopping.is_set():
             return None
         ledger = runtime.ledger
         holdup = await Holdups(ledger.database, ledger.server, ledger.now(), runtime.presence.report).of(row)
@@ -169,7 +188,13 @@ class JobApi:
             return None
         is_own, is_visible = holdup.job is row, _may_see(holdup.job, job.viewer)
         holder = None if is_own else holdup.job.id if is_visible else ""
-        return Obstacle(holdup.reason, holdup.job.folder if is_visible else "", holder)
+        return Obstacle(
+            holdup.reason,
+            holdup.job.folder if is_visible else "",
+            environments.in_words(holdup.variables),
+            holdup.job.id if is_visible else "ID",
+            holder,
+        )
 
     async def whole_snapshot(self, job: JobView) -> Json:
         """With all of the job's files, where `job.snapshot` has only the first."""
@@ -191,8 +216,16 @@ class JobApi:
             return []
         owner = None if viewer is EVERYONE else viewer.key
         number = (await self.find(before, viewer))._row.number if before else None
-        rows = await self._core.runtime.ledger.jobs(owner, [status] if status else [], number, limit)
+        runtime, statuses = self._core.runtime, [status] if status else []
+        rows = await listing.newest(runtime.ledger, runtime.worker.claimant.environment, owner, statuses, number, limit)
         return [JobView(row, viewer) for row in rows]
+
+    async def stranded(self, caller: Caller) -> Stranded:
+        """The caller's unfinished jobs that wait for a server with another environment."""
+        runtime = self._core.runtime
+        if caller.name is None:
+            return Stranded()
+        return await listing.stranded(runtime.ledger, runtime.worker.claimant.environment, caller.key)
 
     async def page(
         self, viewer: Viewer, status: Status | None, cursor: str | None, size: int

@@ -15,12 +15,13 @@ from mcp_jobs.model.wire import Json
 class JobView:
     """Only the core makes one, after it has checked the owner. So holding one is the right to read more of its job."""
 
-    __slots__ = ("_joined", "_row", "_viewer")
+    __slots__ = ("_joined", "_row", "_twin", "_viewer")
 
-    def __init__(self, row: JobRow, viewer: Viewer, *, joined: bool = False) -> None:
+    def __init__(self, row: JobRow, viewer: Viewer, *, joined: bool = False, twin: str | None = None) -> None:
         self._row = row
         self._viewer = viewer
         self._joined = joined
+        self._twin = twin
 
     @property
     def joined(self) -> bool:
@@ -30,6 +31,11 @@ class JobView:
     def as_joined(self) -> "JobView":
         """For `wrap`, which knows by itself which call repeats which."""
         return JobView(self._row, self._viewer, joined=True)
+
+    @property
+    def twin(self) -> str | None:
+        """The id of an identical job that was under way, if that start did not join it."""
+        return self._twin
 
     @property
     def viewer(self) -> Viewer:

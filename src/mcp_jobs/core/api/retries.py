@@ -3,6 +3,7 @@
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Handler
+from mcp_jobs.ledger import environments
 from mcp_jobs.ledger.operator import retry
 from mcp_jobs.ledger.operator.retry import CALL_AGAIN, runs_only_once
 from mcp_jobs.model.errors import JobError, LedgerError
@@ -19,12 +20,18 @@ class Retries:
         """What the job's own record has against a retry. The tool, and who calls, are for the view to judge."""
         return retry.refusal_to_caller(job._row)
 
-    def refusal_from_here(self, job: JobView, *, on_stdio: bool) -> JobError | None:
+    async def refusal_from_here(self, job: JobView, *, on_stdio: bool) -> JobError | None:
         """Arguments that came over stdio may name local files, and relative to one folder."""
         if job._row.caller == "stdio" and not on_stdio:
             return JobError("forbidden", "The job was started on the server's own machine.", CALL_AGAIN)
         if job._row.folder not in ("", self._core.runtime.worker.settings.folder):
             return JobError("conflict", "The job was started in another working folder.", CALL_AGAIN)
+        runtime = self._core.runtime
+        if names := await runtime.ledger.environments().differing(
+            runtime.worker.claimant.environment, job._row.environment
+        ):
+            message = f"The job was started with other environment variables: {environments.in_words(names)}."
+            return JobError("conflict", message, CALL_AGAIN)
         return None
 
     async def refusal_by_children(self, job: JobView) -> JobError | None:
@@ -48,7 +55,12 @@ class Retries:
         """As a call does, it counts against the quota, and joins an equal job that is under way."""
         runtime = self._core.runtime
         ledger, launch = runtime.ledger, runtime.worker.claimant.launch
-        start = await retry.retry_start(ledger, job._row, keep_steps=True, by_caller=True, launch=launch)
+        environment = runtime.worker.claimant.environment
+        start = await retry.retry_start(
+            ledger, job._row, keep_steps=True, by_caller=True, launch=launch, environment=environment
+        )
         start.quota = runtime.options.limits.unfinished_per_owner
         start.dedupe_key = start.dedupe_key if handler.dedupe else None
-        return JobView(await tracing.traced_start(ledger.write, start), job.viewer, joined=start.joined)
+        return JobView(
+            await tracing.traced_start(ledger.write, start), job.viewer, joined=start.joined, twin=start.twin
+        )

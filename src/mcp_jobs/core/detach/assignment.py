@@ -15,6 +15,8 @@ class Assignment:
     server: str
     launches: list[str]
     """Its own, and then the dead ones that it takes on."""
+    environment: str = ""
+    """The id of the launched process's, which may have changed its variables since."""
     beside: str
     """The file beside which its log and the locks are."""
     lifeline: str

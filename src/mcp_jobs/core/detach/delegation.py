@@ -36,7 +36,12 @@ class Delegation:
             return
         ledger, launch = self._ledger, self._claimant.launch
         try:
-            self._background = BackgroundProcess(ledger.server, [launch, *sorted(also - {launch, ""})], ledger.database)
+            self._background = BackgroundProcess(
+                ledger.server,
+                [launch, *sorted(also - {launch, ""})],
+                ledger.database,
+                environment=self._claimant.environment,
+            )
         except OSError as error:
             self._give_up(f"could not be started ({error})")
         self._ready_by = time.monotonic() + LONGEST_START

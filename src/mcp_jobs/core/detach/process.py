@@ -25,10 +25,10 @@ _LAUNCH_FOLDER = _launch_folder()  # now: the command line may name a file in it
 class BackgroundProcess:
     """Raises `OSError` if it cannot be started. To it, the host has gone once this is closed or this process dies."""
 
-    def __init__(self, server: str, launches: list[str], database: Database) -> None:
+    def __init__(self, server: str, launches: list[str], database: Database, environment: str) -> None:
         beside = file_of(database) or default_path(server)
         self.assignment = given = Assignment(
-            server=server, launches=launches, beside=str(beside), lifeline=secrets.token_hex(8)
+            server=server, launches=launches, environment=environment, beside=str(beside), lifeline=secrets.token_hex(8)
         )
         with ExitStack() as stack:
             stack.callback(given.locks.remove, given.lifeline)

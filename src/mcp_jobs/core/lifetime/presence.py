@@ -9,6 +9,9 @@ from functools import partial
 
 from mcp_jobs.core.lifetime.role import Role
 from mcp_jobs.ledger.database import Transaction
+from mcp_jobs.ledger.drivers.location import is_default
+from mcp_jobs.ledger.environments import Environments, in_words
+from mcp_jobs.ledger.holdups import living
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.life_locks import LifeLocks
 from mcp_jobs.ledger.queue import eligibility, processes
@@ -17,6 +20,7 @@ from mcp_jobs.ledger.queue.processes import Report
 from mcp_jobs.model.errors import LedgerError, ServerStopping
 from mcp_jobs.worker.waiter import until_tick
 
+DEPLOYED = ("server", "worker")
 TICK = 1.0  # a report is at most this stale
 BEATS = 3  # in the time for which a report is good, so that one may fail
 GOOD_WHILE_IDLE = 300.0  # where a lock would tell of a death. Each beat flushes the disk, which a laptop should not.
@@ -47,6 +51,7 @@ class Presence:
             launches=sorted(claimant.launches),
             log=self._role.assignment.log if self._role.assignment else None,
             editions=sorted(claimant.editions),
+            environment=claimant.environment,
             takes_others=claimant.takes_others,
         )
 
@@ -55,6 +60,37 @@ class Presence:
             self._locks.remove_litter()
             with suppress(OSError):  # then only its leases tell of this process's death
                 self._lock = self._locks.hold(self._claimant.worker)
+
+    async def enter_environment(self) -> None:
+        """A process has one only in a default ledger, and not with an engine, whose workers are elsewhere."""
+        options, assignment = self._role.options, self._role.assignment
+        if assignment and assignment.environment:
+            self._claimant.environment = assignment.environment
+        elif is_default(options.ledger) and not options.engine:
+            await self._ledger.transact(self._add_environment)
+            if self._role.kind in DEPLOYED:
+                await self._refuse_other_deployments()
+
+    async def _add_environment(self, tx: Transaction) -> None:
+        """The report is saved with it, so that of two processes which start together at least one sees the other."""
+        server = self._ledger.server
+        self._claimant.environment = await Environments(tx.fetch, server).add(self._role.options.variables, tx)
+        await processes.save(self._claimant.worker, server, self.report, max(self._claimant.lease, BEATS * TICK), tx)
+
+    async def _refuse_other_deployments(self) -> None:
+        """Their jobs record no environment, so each would run the other's."""
+        ledger, environments = self._ledger, self._ledger.environments()
+        for process in await living(ledger.database, ledger.server):
+            other = process.report
+            if other.kind in DEPLOYED and (
+                names := await environments.differing(other.environment, self._claimant.environment)
+            ):
+                raise LedgerError(
+                    f"Process {other.pid} is using the default ledger of {ledger.server!r} with other environment "
+                    f"variables: {in_words(names)}.",
+                    "Name a ledger with `ledger=` or MCP_JOBS_URL: one for each deployment, or the same for both if "
+                    f"they are to run each other's jobs. The default one is {ledger.database.name}.",
+                )
 
     async def keep_reporting(self) -> None:
         ledger, saved, beat_at = self._ledger, None, 0.0

@@ -77,6 +77,11 @@ class Runtime:
         self.ledger.database.may_doze = self.role.kind != "worker" and not self.role.assignment
         await self.ledger.open()
         self.presence.begin()
+        try:
+            await self.presence.enter_environment()
+        except BaseException:
+            await self.close()
+            raise
         self.background.keep_doing(self.presence.keep_reporting)
         self.background.keep_doing(self._takeover.run)
         for duty in (self.timekeeper.run, self._catch_up, self._do_chores, monitor.sample, *self.sender.duties):

@@ -101,6 +101,7 @@ class Handler:
     terms: frozenset[str] = frozenset()
     """The names of its parameters, and of the fields inside them."""
     lenient: bool = False
+    has_no_steps: bool = False
     exclusive: KeyTemplate | None = None
     cron: Cron | None = None
 
@@ -116,6 +117,7 @@ class Handler:
             self.timeout,
             self.result_uri,
             self.lenient,
+            self.has_no_steps,
             terms=terms,
             edition=digest(self.name, sorted(terms), _code_of(self.signature.fn)),
         )

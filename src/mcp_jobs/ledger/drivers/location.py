@@ -21,6 +21,10 @@ def default_path(server: str) -> Path:
     return platformdirs.user_data_path("mcp-jobs", appauthor=False) / f"{quote(server, safe=' ')}.db"
 
 
+def is_default(location: Location | None) -> bool:
+    return not (location or os.environ.get("MCP_JOBS_URL"))
+
+
 def database_at(location: Location | None, server: str) -> Database:
     """The driver for a path or URL. Nothing is opened yet."""
     where = os.fspath(location or os.environ.get("MCP_JOBS_URL") or default_path(server))

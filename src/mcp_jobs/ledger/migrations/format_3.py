@@ -45,6 +45,15 @@ STATEMENTS = (
         repair BYTEA NOT NULL,
         PRIMARY KEY (job, position)
     )""",
+    # See `ledger/environments.py`.
+    "CREATE TABLE environment_rules (server TEXT PRIMARY KEY, salt TEXT NOT NULL, ignored TEXT NOT NULL)",
+    """CREATE TABLE environments (
+        server TEXT NOT NULL,
+        id TEXT NOT NULL,
+        variables TEXT NOT NULL,
+        since DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (server, id)
+    )""",
     # See `ledger/files.py`.
     """CREATE TABLE files (
         job BIGINT NOT NULL,
@@ -100,7 +109,7 @@ async def rewrite(tx: Transaction) -> None:
             _update_state(snapshot, state)
             if "has_steps" in state or ended_at is None:
                 await _note_steering(tx, number, state)
-            if (lane and lane[0] == "[") or (snapshot, state) != (
+            if lane or (snapshot, state) != (
                 json.loads(stored_snapshot),
                 json.loads(stored_state),
             ):
@@ -208,10 +217,8 @@ def _update_state(snapshot: Json, state: Json) -> None:
 
 
 def _lane_name(name: str) -> str:
-    """Format 1's names had no digest in front, and four fields."""
-    if name[0] != "[":
-        return name
-    fields = [*json.loads(name), "", ""][:6]
+    """Format 1's names had no digest in front, and four fields. Format 2's had six."""
+    fields = [*json.loads(name[name.index("[") :]), "", "", ""][:7]
     return hashlib.sha256(json.dumps(fields[1:]).encode()).hexdigest()[:16] + json.dumps(fields)
 
 

@@ -42,6 +42,7 @@ async def diagnosed(operator: Operator, rows: Sequence[JobRow]) -> list[Json]:
         found = without_nones(
             cause=await _cause_of(operator, row),
             holdup=holdup and holdup.reason,
+            differingVariables=(holdup and holdup.variables) or None,
             keyHolder=holder.id if holder else None,
             retriedAs=retries[row.id].id if row.id in retries else None,
         )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pydantic_core import from_json
 
 from mcp_jobs.ledger import children, files, journal, starts
+from mcp_jobs.ledger.operator import adoption
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.changes import Kept, Start
@@ -88,7 +89,10 @@ def check_is_repeat(earlier: JobRow, redo: Redo) -> None:
 async def operators_start(operator: Operator, row: JobRow, redo: Redo, launch: str = "") -> Start:
     if error := refusal(row):
         raise error
-    return await retry_start(operator.reader(row.server), row, redo.keep_steps, from_step=redo.from_step, launch=launch)
+    reads, environment = operator.reader(row.server), await adoption.for_retry(operator, row)
+    return await retry_start(
+        reads, row, redo.keep_steps, from_step=redo.from_step, launch=launch, environment=environment
+    )
 
 
 async def retry_start(
@@ -99,6 +103,7 @@ async def retry_start(
     from_step: str | None = None,
     by_caller: bool = False,
     launch: str = "",
+    environment: str = "",
 ) -> Start:
     """`from_step` drops that step and all after it. A caller's retry drops the answers that were given in the app."""
     database, resumes = reads.database, keep_steps is not False
@@ -118,7 +123,9 @@ async def retry_start(
     positions = [entry.position for entry in entries]
     kept = Kept(row, resumes, positions, steps, await files.kept_by_retry(database, row, resumes=resumes))
     payloads = {"arguments": stored["arguments"], **results}
-    return starts.for_retry(row, payloads, kept, by_caller=by_caller, from_step=from_step, launch=launch)
+    return starts.for_retry(
+        row, payloads, kept, by_caller=by_caller, from_step=from_step, launch=launch, environment=environment
+    )
 
 
 def _before(row: JobRow, entries: list[Entry], key: str) -> list[Entry]:
@@ -212,7 +219,7 @@ def refusal_to_caller(row: JobRow) -> JobError | None:
         return JobError("forbidden", "The server's operator canceled the job.", "Only they can retry it.")
     if row.state.get("cleanups"):
         return JobError("conflict", "The job's cleanup has run, and may have undone its steps.", CALL_AGAIN)
-    return runs_only_once() if row.state.get("recover") == 0 else None
+    return runs_only_once() if row.state.get("recover") == 0 and "has_no_steps" not in row.state else None
 
 
 def runs_only_once() -> JobError:

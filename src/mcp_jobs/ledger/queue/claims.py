@@ -51,6 +51,7 @@ class Claimant:
         """The id and fence of each claim whose outcome is not recorded yet."""
         self.backlog = True
         """Whether the ledger may hold a queued job for this worker."""
+        self.environment = ""
         self.launch = ""
         """What it marks jobs with that have no launch yet. `launches.py` has the rules."""
         self.launches: frozenset[str] = frozenset()

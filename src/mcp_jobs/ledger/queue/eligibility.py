@@ -12,6 +12,7 @@ from typing import Literal, Protocol
 from pydantic_core import from_json
 
 from mcp_jobs.ledger.database import Fetch, Transaction
+from mcp_jobs.ledger.environments import Environments
 from mcp_jobs.ledger.queue import pauses, processes
 from mcp_jobs.ledger.queue.processes import Report
 from mcp_jobs.ledger.record.lanes import Lane
@@ -19,7 +20,7 @@ from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.policy import CLEANUP, HandlerPolicy
 
-Reason = Literal["other_launch", "no_tool", "other_folder", "old_code", "paused"]
+Reason = Literal["other_launch", "no_tool", "other_folder", "other_environment", "old_code", "paused"]
 
 NOTE_EDITION = """
     INSERT INTO editions (server, tool, edition, terms, since) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING"""
@@ -34,6 +35,8 @@ class Candidate(Protocol):
     @property
     def folder(self) -> str: ...
     @property
+    def environment(self) -> str: ...
+    @property
     def editions(self) -> Container[str]: ...
     @property
     def launches(self) -> Collection[str]: ...
@@ -46,6 +49,7 @@ class Eligibility:
 
     def __init__(self, fetch: Fetch, server: str, now: float, live: list[Report] | None = None) -> None:
         self._fetch, self._server, self._now, self._live = fetch, server, now, live
+        self.environments = Environments(fetch, server)
         self._paused: set[str] | None = None
 
     async def why_not(self, lane: Lane, process: Candidate) -> Reason | None:
@@ -56,6 +60,8 @@ class Eligibility:
             return "no_tool"
         if lane.folder not in ("", process.folder):
             return "other_folder"
+        if not await self.environments.admits(process.environment, lane.environment):
+            return "other_environment"
         if lane.lacked and await self._is_outdated(lane, process):
             return "old_code"
         return "paused" if await self.is_paused(lane.tool) else None  # last, so that it hides no other reason

@@ -37,6 +37,7 @@ class Report(NamedTuple):
     log: str | None
     editions: Sequence[str] = ()
     """Of its tools' code."""
+    environment: str = ""
     takes_others: bool = True
     """Whether it takes any jobs but those of its `launches`."""
 

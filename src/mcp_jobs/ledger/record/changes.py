@@ -62,6 +62,14 @@ class Start(Change):
     deadline: float | None = None
     quota: int | None = None
     joined: bool = False  # set with the result
+    twin: str | None = None
+    """Set with the result: the id of an unfinished twin that it did not join."""
+    beside: Sequence["Start"] = ()
+    """The starts of identical calls that are open with this one, whose jobs it does not join."""
+    environment: str = ""
+    """Of the process that makes it, whether or not the job is tied to that."""
+    callers_key: str | None = None
+    """`key` without the environment, if it is an idempotency key."""
     at: float | None = None
     age: float = 0.0
     """Seconds for which its work has been under way already."""

@@ -45,12 +45,15 @@ class Lane(NamedTuple):
     quarantined: bool  # lost so often that it may be what kills its workers
     launch: str = ""
     lacked: str = ""  # terms, a line each
+    environment: str = ""
 
     @classmethod
     def of(cls, row: JobRow) -> Self:
         state = row.state
         launch, lacked = state.get("launch", ""), "\n".join(state.get("lacked", ()))
-        return cls(row.owner, row.tool, state.get("folder", ""), suspects.is_suspect(row), launch, lacked)
+        return cls(
+            row.owner, row.tool, state.get("folder", ""), suspects.is_suspect(row), launch, lacked, row.environment
+        )
 
     @classmethod
     def parse(cls, name: str) -> Self:

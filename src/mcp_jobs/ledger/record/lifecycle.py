@@ -27,6 +27,12 @@ logger = logging.getLogger("mcp_jobs")
 TIME_TO_CANCEL = 5.0
 CLEANUP_TRIES = 5
 
+CHECK_FIRST = "Check what it had done before you start it again."
+NO_STEPS = (
+    f"{CHECK_FIRST} To have such jobs go on by themselves, the tool's author can take a `Job` and use steps, "
+    "set `recover` or `retries`, or declare the tool read-only or idempotent."
+)
+
 
 def create(row: JobRow, start: Start) -> None:
     row.dedupe_key = start.dedupe_key
@@ -56,6 +62,10 @@ def create(row: JobRow, start: Start) -> None:
         row.snapshot["wakesAt"] = rfc3339(due_at)
     else:
         admit(row)
+
+
+def note_answered(row: JobRow) -> None:
+    row.state.pop("unanswered", None)
 
 
 def admit(row: JobRow) -> None:
@@ -90,6 +100,9 @@ def claim(row: JobRow, worker: str, lease: float, policy: HandlerPolicy, launch:
         row.state["cleanups"] = row.state.get("cleanups", 0) + 1
         return
     row.state["recover"], row.state["cleanup"] = policy.recover, policy.cleanup or _was_promised_cleanup(row)
+    row.state.pop("has_no_steps", None)
+    if policy.has_no_steps and not row.parent:  # a child is a step of its parent, and runs again as steps do
+        row.state["recover"], row.state["has_no_steps"] = 0, True
     if policy.takes_callbacks and not row.mailbox:
         row.mailbox = digest(row.state.setdefault("mailbox_secret", secrets.token_hex(16)))
     if not resting or resting != row.attempt:
@@ -168,7 +181,7 @@ def hand_back(row: JobRow) -> None:
         run_again(row, "restarted", "The server is restarting.")
     else:
         message = "The server stopped while the job was running, and the job may run only once."
-        fail(row, JobError("worker_lost", message, "Check what it had done before you start it again."))
+        fail(row, JobError("worker_lost", message, NO_STEPS if "has_no_steps" in row.state else CHECK_FIRST))
 
 
 def lose(row: JobRow, recover: int | None = None) -> None:
@@ -183,7 +196,8 @@ def lose(row: JobRow, recover: int | None = None) -> None:
         run_again(row, "worker_lost", "The worker stopped answering.")
     else:
         message = f"The job lost its worker {'once' if losses == 1 else f'{losses} times'}, and will not run again."
-        fail(row, JobError("worker_lost", message, "It may be crashing its process. Tell the server's operator."))
+        hint = "It may be crashing its process. Tell the server's operator."
+        fail(row, JobError("worker_lost", message, NO_STEPS if "has_no_steps" in row.state else hint))
 
 
 def lose_at_no_cost(row: JobRow) -> None:

@@ -66,6 +66,13 @@ def set_aside(row: JobRow, lacked: list[str]) -> None:
     row.lane = lanes.name_of(Lane.of(row))
 
 
+def adopt(row: JobRow, environment: str) -> None:
+    """Hand the job to the processes of another environment. A queued job keeps its place in time."""
+    row.state["environment"] = environment
+    if row.lane:
+        row.lane = lanes.name_of(Lane.of(row))
+
+
 def sleep(row: JobRow, seconds: float) -> None:
     move(row, Place.ASLEEP)
     row.state["wake_at"] = row.now + seconds

@@ -56,6 +56,8 @@ class JobState(TypedDict, total=False):
     caller: Literal["stdio", "other"]  # how it came, if an MCP caller started it
     host_has_forms: bool
     folder: str  # the only working folder in which the job may run
+    environment: str  # the same for the environment, until the operator has another adopt it
+    unanswered: bool  # no call has been answered with the job yet, so a repeat is a retry
     launch: str  # the launch whose processes run the job
     terms: list[str]  # what code must know to run it
     exclusive: str  # the key's text
@@ -77,6 +79,7 @@ class JobState(TypedDict, total=False):
     overrun_until: float  # until when a handler that has lost its claim counts as still running
     cancel_reason: str
     recover: int
+    has_no_steps: bool  # so `recover` is 0, though the tool did not set it
     failures: int
     cleanup: bool  # a cleanup is owed if the job fails or is canceled
     cleanups: int
@@ -265,6 +268,14 @@ class JobRow:
     @property
     def folder(self) -> str:
         return self.state.get("folder", "")
+
+    @property
+    def environment(self) -> str:
+        return self.state.get("environment", "")
+
+    @property
+    def is_unanswered(self) -> bool:
+        return "unanswered" in self.state
 
     @property
     def caller(self) -> Literal["stdio", "other"] | None:

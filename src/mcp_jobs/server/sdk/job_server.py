@@ -35,6 +35,7 @@ from mcp_jobs.server.http.sse import events_route
 from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, job_tool, refuse_unknown, stand_in
 from mcp_jobs.server.mount import Mount, ServerOptions, divert_stdout
 from mcp_jobs.server.sdk.middleware import RequireLifespan, retry_middleware
+from mcp_jobs.server.signature.signature import ToolSignature
 from mcp_jobs.server.streams.notifications import logging_middleware
 from mcp_jobs.server.subscriptions.view import Subscriptions
 from mcp_jobs.server.tasks.creation import legacy_middleware
@@ -164,7 +165,8 @@ class JobServer(MCPServer[Any]):
             wait: Seconds that the call waits for the result before it answers with a snapshot (2).
             retries: Further attempts after an exception or a timeout (0).
             recover: Restarts after a lost worker. By default 3 since the last new step. 0 means at most once,
-                and is the default for a handler that takes a `Context` and no job.
+                and is the default for a handler that takes no job, unless the tool has `retries`, or is annotated as
+                read-only or idempotent.
             timeout: For one attempt.
             deadline: For the whole job, from its creation.
             dedupe: Whether a repeated call joins the unfinished job (True).
@@ -186,7 +188,9 @@ class JobServer(MCPServer[Any]):
             raise TypeError("Write @server.job() with its parentheses.")
 
         def register(fn: Function) -> Function:
-            tool = job_tool(fn, name, title, description, structured_output, **self._mount.job_defaults | options)
+            hints = ToolAnnotations.model_validate(annotations) if annotations else None
+            given = self._mount.job_defaults | options
+            tool = job_tool(fn, name, title, description, structured_output, ToolSignature, hints, **given)
             tool.signature.server, tool.signature.subscriptions = self, self._listeners.bus
             self._mount.register(
                 tool,

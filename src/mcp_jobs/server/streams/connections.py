@@ -1,8 +1,10 @@
 """What the server remembers of a 2025-era connection, for as long as the SDK keeps that connection."""
 
 import asyncio
+import secrets
 import weakref
 from dataclasses import dataclass, field
+from functools import partial
 
 from mcp_jobs.model.events import LogLevel
 from mcp_jobs.model.wire import EXTENSION_ID
@@ -15,6 +17,7 @@ TIME_TO_CLOSE = 0.5  # seconds
 
 @dataclass(eq=False)
 class LegacyConnection:
+    id: str = field(default_factory=partial(secrets.token_hex, 16))
     log_level: LogLevel | None = None
     pushed_jobs: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     followed_tasks: set[tuple[str, object]] = field(default_factory=set)  # job id and progress token

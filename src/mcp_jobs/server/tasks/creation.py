@@ -47,11 +47,13 @@ async def start_task(
     views: ViewContext, ctx: RequestContext, tool: JobTool, arguments: Json, resolved: Json
 ) -> Json | CallToolResult:
     """The handler's result for `tools/call`: the task, whose job is on disk, or the tool's error."""
-    try:
-        job = await calls.start_job(views, ctx, tool, arguments, resolved)
-    except JobError as error:
-        return replies.error_reply(error)
-    return await task_for(views, ctx, job)
+    with calls.open_call(views, ctx, will_wait=False) as call:
+        try:
+            job = await calls.start_job(views, ctx, tool, arguments, resolved, call)
+        except JobError as error:
+            return replies.error_reply(error)
+        await views.api.note_answered(job)
+        return await task_for(views, ctx, job)
 
 
 async def task_for(views: ViewContext, ctx: RequestContext, job: JobView) -> Json:

@@ -4,16 +4,17 @@ A dropped connection or a cancelled request ends the wait, never the job: hosts 
 """
 
 from collections.abc import Hashable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import AbstractContextManager, aclosing, suppress
 
 import anyio
 from mcp.types import CallToolResult
 
 from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.core.api.open_calls import OpenCall
 from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, Json
-from mcp_jobs.server.callers.owners import RequestContext
+from mcp_jobs.server.callers.owners import RequestContext, is_proxied
 from mcp_jobs.server.files.links import links_for
 from mcp_jobs.server.files.resources import for_protocol
 from mcp_jobs.server.job_tool import JobTool
@@ -30,10 +31,21 @@ async def call_job(
     with notifications.answering(ctx):
         try:
             seconds = seconds_to_wait(views, ctx, tool.wait)
-            job = await start_job(views, ctx, tool, arguments, resolved)
         except JobError as error:
             return replies.error_reply(error)
-        return await answer_call(views, ctx, job, seconds)
+        with open_call(views, ctx, will_wait=seconds > 0) as call:
+            try:
+                job = await start_job(views, ctx, tool, arguments, resolved, call)
+            except JobError as error:
+                return replies.error_reply(error)
+            return await answer_call(views, ctx, job, seconds)
+
+
+def open_call(views: ViewContext, ctx: RequestContext | None, *, will_wait: bool) -> AbstractContextManager[OpenCall]:
+    """A proxy in this process may put the calls of many remote callers on one connection."""
+    connection = connection_of(ctx) if ctx and not is_proxied(ctx) else None
+    call = OpenCall(connection.id if connection else "", will_wait, forms.can_be_shown_forms(ctx))
+    return views.api.open_calls.during(call)
 
 
 async def answer_call(
@@ -51,19 +63,28 @@ async def answer_call(
 async def _outcome_within(
     views: ViewContext, ctx: RequestContext | None, job: JobView, seconds: float, said: list[str]
 ) -> CallToolResult:
+    started = job
     with suppress(JobError):  # the job exists, so the caller must get its id whatever befell the read
         if seconds:
             job = await wait_for(views, ctx, job, seconds)
         if seconds and job.status == "completed" and results.fits_inline(job, inline_limit(views, ctx)):
             reply = await results.plain_reply(views.api, job)
             reply["_meta"] = reply.get("_meta", {}) | replies.meta("result", job.id)
-            if "structuredContent" in reply:  # else the blocks are the value, and one more would change it
+            # Without structured content the blocks are the value, which only the news of a join is worth changing.
+            if started.joined or ("structuredContent" in reply and await _twin_runs(views, started)):
                 reply["content"] += [{"type": "text", "text": note} for note in said]
             return CallToolResult.model_validate(reply)
+    await views.api.note_answered(job)
     said = [*said, *await _notes(views, ctx, job)]
     if seconds and job.status in ("failed", "canceled"):
         return await failure_reply(views, job, inline_limit(views, ctx), said)
     return replies.snapshot_reply(job, poll=1, notes=said)
+
+
+async def _twin_runs(views: ViewContext, job: JobView) -> bool:
+    with suppress(JobError):  # it may have expired
+        return job.twin is not None and not (await views.api.find(job.twin, job.viewer)).ended
+    return False
 
 
 async def failure_reply(views: ViewContext, job: JobView, limit: int, said: Sequence[str]) -> CallToolResult:
@@ -102,7 +123,7 @@ def inline_limit(views: ViewContext, ctx: RequestContext | None) -> int:
 
 
 async def start_job(
-    views: ViewContext, ctx: RequestContext | None, tool: JobTool, arguments: Json, resolved: Json
+    views: ViewContext, ctx: RequestContext | None, tool: JobTool, arguments: Json, resolved: Json, call: OpenCall
 ) -> JobView:
     caller = views.owners.of(ctx)
     prepared = tool.signature.prepare(tool.signature.from_caller(arguments) | resolved)
@@ -116,7 +137,7 @@ async def start_job(
         # One stdio server is often set up in several projects, and relative paths mean something else in each.
         in_this_folder=is_without_http(ctx),
         links=links_for(views.files, ctx),
-        host_has_forms=forms.can_be_shown_forms(ctx),
+        request=call,
     )
 
 

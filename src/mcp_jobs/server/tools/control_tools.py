@@ -177,12 +177,14 @@ class JobList(ControlTool):
 
     @classmethod
     def output_schema(cls) -> Json:
-        return record({"jobs": _OBJECTS}, nextCursor=STRING)
+        return record({"jobs": _OBJECTS}, nextCursor=STRING, otherEnvironments=INTEGER, note=STRING)
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         jobs, more = await views.api.page(caller, self.status, self.cursor, JOBS_PER_PAGE)
         data: Json = {"jobs": [await self._listed(views, job) for job in jobs], **more}
         words = "Call job_wait with a jobId to follow that job or get its result." if jobs else "There are no jobs."
+        if not self.cursor and (stranded := await views.api.stranded(caller)).jobs:
+            data |= {"otherEnvironments": stranded.jobs, "note": notes.of_stranded(stranded)}
         if caller.name is None:
             words = "This server does not know who is calling, so it lists no jobs. A job can be reached by its jobId."
         return replies.tool_reply(f"{words}\n{dumps(data)}", data)

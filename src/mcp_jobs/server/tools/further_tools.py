@@ -26,7 +26,9 @@ class JobRetry(ControlTool):
 
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
         job, without_http = await views.api.find(self.job_id, caller), is_without_http(ctx)
-        if error := notes.retry_refusal(views, job) or views.retries.refusal_from_here(job, on_stdio=without_http):
+        if error := notes.retry_refusal(views, job) or await views.retries.refusal_from_here(
+            job, on_stdio=without_http
+        ):
             raise error
         job = await retrying.retry(views, job)
         if ctx and views.push:

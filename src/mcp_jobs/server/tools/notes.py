@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from mcp_jobs.core.api.job_api import Stranded
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.api.retries import CALL_AGAIN, runs_only_once
 from mcp_jobs.model.encoding import dumps
@@ -20,6 +21,7 @@ class Asleep(str):
 
 
 JOINED = "This call joined the job of an identical earlier call."
+TWIN_RUNS = "An identical earlier call is still running, as {}."
 FORM_FOLLOWS = "job_wait will put it to the user as a form."
 STEERED = "The message is sent."
 CANCELING = "The job is being canceled."
@@ -30,8 +32,13 @@ NOTHING_CAN_RUN = {
     "no_worker": ("no worker that has this tool is running", "Tell the user."),
     "no_tool": ("no worker that has this tool is running", "Tell the user."),
     "old_code": ("the server's code is older than the job, and lacks one of its arguments", "Tell the user."),
+    "other_environment": (
+        "it was started with other environment variables ({variables})",
+        "Tell the user. They can start the server as it was set up then, or have this one run the job with "
+        "`mcp-jobs adopt {job_id}`.",
+    ),
     "other_folder": (
-        "it was started in another working folder{}, and goes on only when the server runs there",
+        "it was started in another working folder{folder}, and goes on only when the server runs there",
         "To run it here, cancel it and call the tool again.",
     ),
 }
@@ -74,8 +81,8 @@ def of_steering(job: JobView) -> list[str]:
 async def obstacles(views: ViewContext, job: JobView) -> list[str]:
     with suppress(LedgerError):  # the answer must still be given
         if obstacle := await views.api.obstacle(job):
-            cause, cure = NOTHING_CAN_RUN[obstacle.reason]
-            cause = cause.format(obstacle.folder and f", {obstacle.folder}")
+            facts = obstacle._asdict() | {"folder": obstacle.folder and f", {obstacle.folder}"}
+            cause, cure = (words.format_map(facts) for words in NOTHING_CAN_RUN[obstacle.reason])
             if obstacle.holder is None:
                 return [Obstacle(f"Nothing can run it: {cause}. {cure}")]
             cure = f"To free the key, cancel {obstacle.holder}." if obstacle.holder else "Tell the user."
@@ -84,7 +91,15 @@ async def obstacles(views: ViewContext, job: JobView) -> list[str]:
 
 
 def of_start(job: JobView) -> list[str]:
-    return [JOINED] if job.joined else []
+    return [JOINED] if job.joined else [TWIN_RUNS.format(job.twin)] if job.twin else []
+
+
+def of_stranded(stranded: Stranded) -> str:
+    return (
+        f"Not listed: {stranded.jobs} unfinished, started with other environment variables "
+        f"({stranded.variables}). They wait for a server that has those. The user can see them with "
+        "`mcp-jobs list`, and have this server run them with `mcp-jobs adopt`."
+    )
 
 
 def retry_refusal(views: ViewContext, job: JobView) -> JobError | None:

@@ -37,7 +37,7 @@ async def _offers(views: ViewContext, ctx: RequestContext | None, job: JobView) 
     if job.ended:
         may_retry = (
             notes.offers_retry(views, job)
-            and not views.retries.refusal_from_here(job, on_stdio=is_without_http(ctx))
+            and not await views.retries.refusal_from_here(job, on_stdio=is_without_http(ctx))
             and not await views.retries.refusal_by_children(job)
         )
         return ["job_retry"] if may_retry else []

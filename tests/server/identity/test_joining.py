@@ -1,0 +1,92 @@
+"""A call joins a twin only if it can be a retry of the twin's call. `tests/laws/identity` tries many more orders."""
+
+import asyncio
+import itertools
+from contextlib import suppress
+
+import pytest
+from mcp import Client
+
+from tests.server.adopting.app import build
+from tests.server.adopting.test_context import both, connected
+from tests.support.app import lines, passed
+from tests.support.clients import data
+from tests.support.waiting import until
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """On a busy machine, calls that are sent at once may arrive more than a second apart."""
+    monkeypatch.setattr("mcp_jobs.core.api.open_calls.PARALLEL_WITHIN", 3600)
+
+
+async def given_up(call, once):
+    task = asyncio.create_task(call)
+    await until(once)
+    task.cancel()
+    with suppress(asyncio.CancelledError):
+        await task
+
+
+@both
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_parallel_calls_are_as_many_jobs(framework, mode, tmp_path):
+    server, adopter, _ = build(framework, ledger=tmp_path / "ledger.db")
+    numbers, all_began = itertools.count(), asyncio.Barrier(3)
+
+    @adopter.job(wait=20)
+    async def new_voucher():
+        await all_began.wait()
+        return next(numbers)
+
+    async with connected(server, mode=mode) as client:
+        replies = await asyncio.gather(*(client.call_tool("new_voucher") for _ in range(3)))
+    assert sorted([block.text for block in reply.content] for reply in replies) == [["0"], ["1"], ["2"]]
+
+
+async def test_a_call_that_has_been_open_for_a_while_is_joined_and_the_answer_says_so(server, gate, monkeypatch):
+    monkeypatch.setattr("mcp_jobs.core.api.open_calls.PARALLEL_WITHIN", 0)
+
+    @server.job(wait=20)
+    async def untyped():
+        await passed(gate)
+        return "done"
+
+    async with Client(server) as client:
+        calls = asyncio.gather(client.call_tool("untyped"), client.call_tool("untyped"))
+        await until(lambda: sum(map(len, server._views.api.open_calls._twins.values())) == 2)
+        await client.call_tool("untyped", meta={"mcp-jobs/wait": 0})
+        gate.touch()
+        first, second = sorted([[block.text for block in reply.content] for reply in await calls], key=len)
+    assert first == ["done"] and second[0] == "done" and "joined" in second[1]
+
+
+@pytest.mark.parametrize(("between", "joins"), [("deploy", False), ("take_down", False), ("report", True)])
+@pytest.mark.parametrize("was_answered", [True, False])
+async def test_another_wish_in_between_ends_the_joining_of_an_answered_call(server, gate, between, joins, was_answered):
+    async def handler(version: str) -> None:
+        await passed(gate)
+
+    for tool, key in {"deploy": "live", "take_down": "live", "report": None}.items():
+        server.job(tool, exclusive=key, wait=0.01)(handler)
+    async with Client(server, mode="legacy") as client:
+        call = data(client, "deploy", {"version": "v1"}, wait=0.01 if was_answered else 20)
+        await (call if was_answered else given_up(call, once=server.jobs.list))
+        [first] = await server.jobs.list()
+        await data(client, between, {"version": "v2"})
+        again = await data(client, "deploy", {"version": "v1"})
+        gate.touch()
+    if joins or not was_answered:
+        assert again["jobId"] == first.job_id and "joined" in again["note"]
+    else:
+        assert again["jobId"] != first.job_id and f"still running, as {first.job_id}" in again["note"]
+
+
+async def test_an_anonymous_callers_repeat_joins_within_its_connection(http, gate, effects):
+    arguments = {"gate": str(gate), "effects": effects}
+    async with Client(http.url, mode="legacy") as client, Client(http.url, mode="legacy") as stranger:
+        first, again = [await data(client, "gated", arguments, wait=0) for _ in range(2)]
+        other = await data(stranger, "gated", arguments, wait=0)
+        gate.touch()
+    assert first["jobId"] == again["jobId"] != other["jobId"] and "note" not in other
+    await until(lambda: lines(effects).count("second") == 2)
