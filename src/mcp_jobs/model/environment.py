@@ -40,7 +40,7 @@ IGNORED = {
     "Windows's": r"SESSIONNAME|CLIENTNAME|LOGONSERVER|EFC_\d+.*|FPS_BROWSER_.*|__PSLOCKDOWNPOLICY|WSL_INTEROP",
     "a host's own run": (
         r"CLAUDECODE|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE|AGENT_SDK_VERSION)|AI_AGENT|ENABLE_IDE_INTEGRATION"
-        r"|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SSE_PORT|.*SESSION.*|MESSAGING_.*)"
+        r"|CLAUDE_CODE_.*"
         r"|CODEX_(THREAD_ID|SANDBOX.*|MANAGED_.*)|GEMINI_CLI(_IDE_.*|_NO_RELAUNCH)?|OPENCODE(_PID)?|(VSCODE|ELECTRON)_.*"
         r"|CURSOR_(TRACE_ID|AGENT|CLI.*)|CHROME_(DESKTOP|CRASHPAD_PIPE_NAME)|TRACEPARENT|TRACESTATE"
         r"|WORKSPACE_FOLDER_PATHS|ORIGINAL_XDG_CURRENT_DESKTOP|APPLICATION_INSIGHTS_NO_.*|NO_AT_BRIDGE|APPDIR|ARGV0|OWD"
@@ -48,7 +48,9 @@ IGNORED = {
     "a worker's or a test's own run": r"CELERY_LOG_.*|_MP_FORK_.*|SERVER_SOFTWARE|PYTEST_.*",
 }
 # A service may share its prefix with a terminal, and its key tells two accounts apart.
-_IGNORED = re.compile(f"(?!.*_(API_KEY|API_TOKEN|ACCESS_TOKEN|PASSWORD)$)({'|'.join(IGNORED.values())})", re.IGNORECASE)
+_IGNORED = re.compile(
+    f"(?!.*_(API_KEY|(API|ACCESS|OAUTH)_TOKEN|PASSWORD)$)({'|'.join(IGNORED.values())})", re.IGNORECASE
+)
 
 
 def telling_variables(environment: Mapping[str, str]) -> dict[str, str]:
