@@ -13,7 +13,7 @@ from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.streams import notifications
 from mcp_jobs.server.tasks.creation import task_for, wants_task
-from mcp_jobs.server.tools import calls, replies
+from mcp_jobs.server.tools import calls, notes, replies
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error, is_modern
 from mcp_jobs.wrap.calls import Call
 from mcp_jobs.wrap.catalog import ENVELOPE
@@ -24,7 +24,6 @@ from mcp_jobs.wrap.requests import own_id
 from mcp_jobs.wrap.settings import SLOW_AFTER
 
 TICKET = "mcp-jobs/announcement"
-TWIN_RUNS = "An identical earlier call is still running, as {}."
 
 
 class _Announcement(NamedTuple):
@@ -72,7 +71,7 @@ class Announcing:
             return await task_for(views, ctx, job)
         waits = due.call.key is not None or (due.hold and job.ended)  # only a wait's answer is a result or an error
         seconds = calls.seconds_to_wait(views, ctx, SLOW_AFTER) if waits else 0
-        said = [TWIN_RUNS.format(due.twin)] if due.twin else []
+        said = [notes.TWIN_RUNS.format(due.twin)] if due.twin else []
         return _dumped(await calls.answer_call(views, ctx, job, seconds, said))
 
     async def _after_holding(self, ctx: RequestContext, job: JobView, seconds: float) -> JobView:
