@@ -102,7 +102,7 @@ def connect_to_host():
         with socket.create_connection(("127.0.0.1", int(port))) as host:
             os.dup2(host.fileno(), 0)
             os.dup2(host.fileno(), 1)
-        sys.stdin, sys.stdout = open(0), open(1, "w")  # noqa: SIM115
+        sys.stdin, sys.stdout = open(0, closefd=False), open(1, "w", closefd=False)  # noqa: SIM115
 
 
 def _plain(value):
