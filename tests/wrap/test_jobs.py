@@ -272,6 +272,7 @@ async def test_sigterm_to_the_background_process_ends_its_job_and_the_server(hos
     await first.leave()
     async with Operator.open(tmp_path / "ledger.db", None) as operator:
         [background] = await processes.running(operator)
+    assert background["log"] == f"{tmp_path / 'ledger.db'}.log"
     os.kill(background["pid"], signal.SIGTERM)
     await has_stopped(notes)
     await until(lambda: not is_running(background["pid"]))

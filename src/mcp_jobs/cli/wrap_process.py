@@ -43,19 +43,19 @@ def _import_machinery() -> "type[Machinery]":
 
 def _prepare_ledger(settings: Settings) -> str:
     """Returns the path of the log, which is beside it."""
-    from mcp_jobs.ledger.drivers.location import database_at, default_path, file_of
+    from mcp_jobs.ledger.drivers.location import database_at, default_path, log_of
     from mcp_jobs.ledger.drivers.titles import leave_title
     from mcp_jobs.model.errors import LedgerError, in_words
 
     try:
-        file = file_of(database_at(settings.ledger, settings.name))
+        log = log_of(database_at(settings.ledger, settings.name), settings.name)
     except ValueError as error:
         raise NotStored(str(error)) from None
     except LedgerError as error:
         raise NotStored(in_words(error)) from None
     if settings.name == name_of(settings.command) and not (settings.ledger or os.environ.get("MCP_JOBS_URL")):
         leave_title(default_path(settings.name), settings.command)
-    rotate_log(log := f"{file or default_path(settings.name)}.log")
+    rotate_log(log)
     return log
 
 

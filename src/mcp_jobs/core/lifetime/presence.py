@@ -9,7 +9,7 @@ from functools import partial
 
 from mcp_jobs.core.lifetime.role import Role
 from mcp_jobs.ledger.database import Transaction
-from mcp_jobs.ledger.drivers.location import is_default
+from mcp_jobs.ledger.drivers.location import is_default, log_of
 from mcp_jobs.ledger.environments import Environments, in_words
 from mcp_jobs.ledger.holdups import living
 from mcp_jobs.ledger.ledger import Ledger
@@ -29,6 +29,7 @@ GOOD_WHILE_IDLE = 300.0  # where a lock would tell of a death. Each beat flushes
 class Presence:
     def __init__(self, ledger: Ledger, claimant: Claimant, role: Role) -> None:
         self._ledger, self._claimant, self._role = ledger, claimant, role
+        self._log = log_of(ledger.database, ledger.server) if role.kind == "background" else None
         self._locks = LifeLocks.of(ledger.database)
         self._lock: ExitStack | None = None
         self._started_at = time.time()
@@ -49,7 +50,7 @@ class Presence:
             slots_overrun=len(claimant.slots.copy().keys() - {job_id for job_id, _ in claimant.leases.copy()}),
             has_engine=self._role.options.engine is not None,
             launches=sorted(claimant.launches),
-            log=self._role.assignment.log if self._role.assignment else None,
+            log=self._log,
             editions=sorted(claimant.editions),
             environment=claimant.environment,
             takes_others=claimant.takes_others,

@@ -51,6 +51,11 @@ def file_of(database: Database) -> Path | None:
     return Path(database.name) if isinstance(database, SqliteDatabase) else None
 
 
+def log_of(database: Database, server: str) -> str:
+    """Where a background process writes what nobody is there to read."""
+    return f"{file_of(database) or default_path(server)}.log"
+
+
 def _postgres(url: str) -> Database:
     try:
         from mcp_jobs.ledger.drivers.postgres.database import PostgresDatabase
