@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from pydantic_core import from_json
 
 from mcp_jobs.core.api.messages import Messages
+from mcp_jobs.core.api.secrets import opened_result
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.jobs import Jobs
 from mcp_jobs.core.lifetime.core import State
@@ -40,6 +41,7 @@ from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.values.numbers import WITH_NUMBERS
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.sdk.job_server import JobServer
+from mcp_jobs.worker.sealing import Sealer
 from mcp_jobs.worker.writer import AttemptWriter
 
 __all__ = ["Harness", "JobRecord", "harness"]
@@ -313,10 +315,11 @@ class Harness:
         events: list[AnyJobEvent] = []
         while page := await ledger.events(row, events[-1].sequence if events else 0):
             events += [parse_event(from_json(body)) for body in page]
-        entries = await journal.read(ledger.database, row.number)
+        sealer = Sealer(self._runtime.options.vault)
+        entries = [*map(sealer.open_entry, await journal.read(ledger.database, row.number))]
         steps = {step.key: from_json(json_of(step.value)) for step in finished_steps(entries)}
-        traceback = await ledger.payload(row, "traceback")
-        result = await ledger.payload(row, WITH_NUMBERS) or await ledger.payload(row, "result")
+        payloads = await (opened_result(self._runtime, row) if row.has_sealed_result else ledger.payloads(row))
+        traceback, result = await ledger.payload(row, "traceback"), payloads.get(WITH_NUMBERS) or payloads.get("result")
         store, attached = required(self._runtime.files).shelf.store, await files.attached(ledger.database, row)
         paths = {file["name"]: path for file in attached if (path := store.path_of(file))}
         snapshot = Snapshot.model_validate(await files.whole_snapshot(ledger.database, row))

@@ -11,6 +11,7 @@ from mcp_jobs.ledger.events import selection
 from mcp_jobs.ledger.events.partials import earlier_reports
 from mcp_jobs.model.feeds import BYTES_PER_READ, Bookmark, Selection
 from mcp_jobs.worker.loading import load_input
+from mcp_jobs.worker.sealing import Sealer
 from tests.support.driving import events_of, of_type, runtime_of
 from tests.support.waiting import snapshot_where
 
@@ -56,7 +57,7 @@ async def test_a_rerun_holds_no_earlier_partials_in_memory(server):
         marks = await earlier_reports(runtime.ledger, row)
         tracemalloc.start()
         try:
-            given = await load_input(runtime.ledger, row, runtime.worker.settings)
+            given = await load_input(runtime.ledger, row, runtime.worker.settings, Sealer(runtime.options.vault))
             _, peak = tracemalloc.get_traced_memory()
         finally:
             tracemalloc.stop()

@@ -17,6 +17,7 @@ from mcp_jobs.core.api.messages import Messages
 from mcp_jobs.core.api.operations import Operations
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Handler, checked_moment
+from mcp_jobs.handler.masked_logs import current_redactor
 from mcp_jobs.handler.runner import job_owner
 from mcp_jobs.ledger.operator.retry import Redo
 from mcp_jobs.model.callers import EVERYONE, Caller, Everyone, Viewer
@@ -26,6 +27,7 @@ from mcp_jobs.model.snapshot import Snapshot, error_of
 from mcp_jobs.model.states import Status
 from mcp_jobs.model.values.numbers import WITH_NUMBERS
 from mcp_jobs.model.wire import Json
+from mcp_jobs.worker.sealing import with_inherited
 
 Owner = str | None | Everyone
 
@@ -77,6 +79,8 @@ class Jobs:
         start = partial(self._api.start, at=None if at is None else checked_moment("at", at))
         handler = self._handler(tool)
         prepared = handler.signature.prepare(dict(arguments or {}))
+        if (starter := current_redactor.get()) and self._core.options.vault.has_key:
+            prepared = with_inherited(prepared, starter.secrets)
         job = await self._core.call(start, handler, prepared, self._caller(owner), key)
         return await self._snapshot_of(job)
 
@@ -211,6 +215,8 @@ class Jobs:
     async def _publish(
         self, name: str, fields: Json, to: Owner, *, key: str | None = None, subject: str | None = None
     ) -> Event:
+        if redactor := current_redactor.get():
+            fields, subject = redactor.of_unique().data(fields), subject and redactor.of_unique().text(subject)
         published = await self._core.call(self._feeds.publish, name, fields, self._viewer(to), key, subject)
         event: Event = parse_event(published)
         return event

@@ -31,6 +31,7 @@ class AttemptInput:
     is_cleanup: bool
     is_child: bool
     arguments: Json
+    secrets: list[str]  # the text of each that the job knows of
     journal: list[Entry]
     waits: dict[str, Begun]  # by the digest of their names
     has_waited: bool  # the previous attempt ended in a wait

@@ -54,6 +54,7 @@ class Runner:
         job_owner.set(self._input.owner)
         note_loaded_modules()
         current_redactor.set(self._attempt.reporter.redactor)
+        learn_secrets(self._input.secrets)
         try:
             outcome = await (self._clean_up() if self._input.is_cleanup else self._handle())
         except BaseException as error:  # SystemExit and CancelledError too: they end this job, not the server

@@ -1,18 +1,15 @@
 """The steps of one attempt: their keys, their way through the journal, and their values as JSON."""
 
 import asyncio
-import functools
 import hashlib
 import inspect
 import marshal
 import threading
 import time
-import typing
-from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 from pydantic import PydanticUserError, ValidationError
@@ -28,7 +25,8 @@ from mcp_jobs.handler.replay.order import Turn
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobCanceled, JobError
 from mcp_jobs.model.journal import Traces
-from mcp_jobs.model.values.codec import Codec, HoldsSecret, codec_for, json_of
+from mcp_jobs.model.values.codec import DECLARE_IT, Codec, HoldsSecret, codec_for, json_of
+from mcp_jobs.model.values.declared import return_type_of
 
 OTHER_ARGUMENTS = "The step {!r} has other arguments than in an earlier attempt. It keeps the value that it had then."
 
@@ -154,7 +152,7 @@ class Steps(Mapping[str, Any]):
     def save(self, step: StepCall, codec: Codec, value: object) -> None:
         """Store what a step's function returned. Safe on any thread."""
         try:
-            encoded = codec.encode(value, room=self._limits.result - self._repairs).stored
+            encoded = codec.encode(value, room=self._limits.result - self._repairs)
         except HoldsSecret:
             hint = "Fetch the secret outside a step, or in the step that uses it."
             message = f"The step {step.key!r} returned a secret, which cannot be stored."
@@ -213,9 +211,11 @@ def _digest_if_plain(args: tuple[Any, ...]) -> str | None:
 
 
 def _unfit(key: str, verb: str, error: ValueError) -> JobError:
-    # A validation error would quote the value, which is not the caller's to see.
-    reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
-    message = f"The step {key!r} {verb} a value that is not JSON of its function's return type: {reason}"
+    if not isinstance(error, ValidationError):
+        message = f"The step {key!r} {verb} a value that cannot come back as it was: {error}."
+        return JobError("invalid_result", message, DECLARE_IT)
+    reason = error.errors()[0]["msg"]  # the whole error would quote the value, which is not the caller's to see
+    message = f"The step {key!r} {verb} a value that is not of its function's return type: {reason}"
     return JobError("invalid_result", message, "This is a fault in the tool. Tell the server's operator.")
 
 
@@ -226,25 +226,8 @@ def codec_of_return(key: str, fn: Callable[..., Any]) -> Codec:
             fn.close()
         raise TypeError(f"Give the step {key!r} a function and its arguments, as in job.step(key, fetch, url).")
     try:
-        return codec_for(_return_type(fn))
+        return codec_for(return_type_of(fn))
     except (NameError, PydanticUserError) as error:
         reason = str(error).partition("\n")[0].partition(". ")[0]
         hint = "Return JSON data, or a dataclass or pydantic model that is defined or imported at module level."
         raise JobError("invalid_result", f"The step {key!r} has no usable return type: {reason}", hint) from error
-
-
-def _return_type(fn: Callable[..., Any]) -> Any:
-    while isinstance(fn, functools.partial):
-        fn = fn.func
-    if inspect.isclass(fn):
-        return Any
-    if not inspect.isroutine(fn) and not hasattr(fn, "__wrapped__"):
-        fn = type(fn).__call__
-    annotation = getattr(fn, "__annotations__", {}).get("return", Any)
-    if not isinstance(annotation, type):  # only this one: parameters may name types that exist just for the checker
-        holder = SimpleNamespace(__annotations__={"return": annotation})
-        names = getattr(inspect.unwrap(fn), "__globals__", {})
-        annotation = typing.get_type_hints(holder, names, include_extras=True)["return"]
-    if annotation is typing.Self and inspect.ismethod(fn):
-        return fn.__self__ if inspect.isclass(fn.__self__) else type(fn.__self__)
-    return typing.get_args(annotation)[-1] if typing.get_origin(annotation) in (Awaitable, Coroutine) else annotation

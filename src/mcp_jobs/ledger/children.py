@@ -1,20 +1,18 @@
 """How a parent finds its children and their results, and what a retry keeps of them."""
 
-import io
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
-from pydantic_core import from_json, to_json
-
 from mcp_jobs.ledger.database import Database
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import digest
+from mcp_jobs.model.outcomes import packed, unpacked
 
 T = TypeVar("T")
 
 READ_AT_ONCE = 500
-KEPT = "kept:"  # then a child's lineage. A line of its payloads' sizes is followed by them.
+KEPT = "kept:"  # then a child's lineage. It holds the payloads of that child's result.
 
 ENDED_BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = ANY($1) AND ended_at + 0 IS NOT NULL"
 BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = ANY($1)"
@@ -76,7 +74,7 @@ async def to_keep(database: Database, root: JobRow, finished_waits: Collection[s
     names = {name for row in needed for name in row.state["sizes"]}
     stored = await payloads_of(database, [row.number for row in needed], names)
     return {
-        KEPT + row.state["lineage"]: b"".join([to_json(sizes), b"\n", *(stored[row.number, name] for name in sizes)])
+        KEPT + row.state["lineage"]: packed({name: stored[row.number, name] for name in sizes})
         for row in needed
         if all((row.number, name) in stored for name in row.state["sizes"]) and (sizes := row.state["sizes"])
     }
@@ -85,12 +83,7 @@ async def to_keep(database: Database, root: JobRow, finished_waits: Collection[s
 async def kept(database: Database, root: int, lineages: Sequence[str]) -> dict[str, dict[str, bytes]]:
     """The payloads of each of these children's results, as far as the root has them."""
     stored = await payloads_of(database, [root], [KEPT + lineage for lineage in lineages])
-    return {name.removeprefix(KEPT): _unpacked(data) for (_, name), data in stored.items()}
-
-
-def _unpacked(data: bytes) -> dict[str, bytes]:
-    rest = io.BytesIO(data)
-    return {name: rest.read(size) for name, size in from_json(rest.readline()).items()}
+    return {name.removeprefix(KEPT): unpacked(data) for (_, name), data in stored.items()}
 
 
 def _pieces(items: Sequence[T]) -> Iterator[list[T]]:

@@ -11,6 +11,7 @@ from mcp_jobs.ledger.record.locked_rows import LockedRows
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.encoding import retry_key
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.values.codec import json_of
 
 MESSAGES_PER_KEY = 100
 STEERING = "steering"  # no digest, so no `receive` has this key
@@ -49,7 +50,7 @@ async def deliver(rows: LockedRows, send: Send) -> None:
     position = kept[-1][0] + 1 if kept else 1
     await tx.execute(INSERT, row.number, send.key, position, send.digest, tx.now, send.data)
     if send.key == STEERING:
-        row = rows.apply(row, partial(suspensions.note_steering, position=position, text=from_json(send.data)))
+        row = rows.apply(row, partial(suspensions.note_steering, position=position, text=from_json(json_of(send.data))))
     rows.apply(row, partial(suspensions.signal, name=send.key))
 
 

@@ -1,11 +1,27 @@
 """How an attempt can come out. `ledger/record/lifecycle.py` says what each outcome does to the job."""
 
+import io
+import json
 from dataclasses import dataclass, field
 from typing import TypedDict
 
 from mcp_jobs.model.questions import Asked
 from mcp_jobs.model.waits import Suspension
 from mcp_jobs.model.wire import Json
+
+SEALED = "sealed"
+"""The payload of a result that holds a secret: a line with its real payloads' sizes, and then those, encrypted."""
+
+
+def packed(payloads: dict[str, bytes]) -> bytes:
+    """A result's payloads as one: a line with their sizes, followed by them."""
+    sizes = json.dumps({name: len(data) for name, data in payloads.items()})
+    return b"".join([sizes.encode(), b"\n", *payloads.values()])
+
+
+def unpacked(data: bytes) -> dict[str, bytes]:
+    rest = io.BytesIO(data)
+    return {name: rest.read(size) for name, size in json.loads(rest.readline()).items()}
 
 
 class Cause(TypedDict, total=False):

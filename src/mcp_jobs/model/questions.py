@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.forms.check import in_lines, meant, problems_with
-from mcp_jobs.model.values.answers import ModelAnswer
+from mcp_jobs.model.values.answers import SentAnswer
 from mcp_jobs.model.wire import Json
 
 Answerer = Literal["caller", "user", "app"]
@@ -41,6 +41,7 @@ class Answer(TypedDict, total=False):
 
     value: Json
     repair: str  # for a model that its JSON alone would not bring back
+    sealed: str  # the value and its repair, encrypted, if they hold a secret
     by_app: bool  # to a question that no caller may answer
     at: float  # when it was settled, which decides a race with other waits
     refusal: str  # "declined" or "unanswered"
@@ -85,10 +86,11 @@ def answer_to(questions: Mapping[str, OpenQuestion], key: str, value: object, *,
 
 def checked_answer(key: str, value: object, schema: Json) -> Answer:
     if isinstance(value, dict):
-        repair = value.repair if isinstance(value, ModelAnswer) else ""
+        repair, seal = (value.repair, value.seal) if isinstance(value, SentAnswer) else ("", None)
         value = meant(value, schema)
         if not (problems := problems_with(value, schema)):
-            return Answer(value=value, repair=repair) if repair else Answer(value=value)
+            answer = Answer(value=value, repair=repair) if repair else Answer(value=value)
+            return seal(answer) if seal else answer
     else:
         problems = {key: "Send an object, with a value for each field."}
     message = f"The answer to {key!r} does not fit its schema.{in_lines(problems)}"

@@ -28,6 +28,7 @@ from mcp_jobs.worker.loading import load_input
 from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.requests.sink import AttemptSink
 from mcp_jobs.worker.resting import Resting, Running
+from mcp_jobs.worker.sealing import Sealer
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.telemetry.tracing import AttemptTrace
 from mcp_jobs.worker.throttles import Throttles
@@ -120,7 +121,14 @@ class Attempt:
     async def _execute(self) -> Outcome:
         handler, worker = self._handler, self._worker
         services = AttemptServices(
-            self.claim, worker.ledger, self._settings, self._writer, self.changed, worker.throttles, worker.unattended
+            self.claim,
+            worker.ledger,
+            self._settings,
+            self._writer,
+            self.changed,
+            worker.throttles,
+            worker.unattended,
+            Sealer(self._settings.vault),
         )
         if not (running := await self._resume(services) or await self._call_handler(services)):
             return outcomes.HandedBack()
@@ -133,7 +141,7 @@ class Attempt:
             left = deadline - worker.ledger.now()
             alarms.append(self._loop.call_later(left - DEADLINE_NOTICE, self._expect_overrun))
         try:
-            return await self._outcome_or_rest(running)
+            return services.sealer.seal_outcome(await self._outcome_or_rest(running))
         finally:
             for alarm in alarms:
                 alarm.cancel()
@@ -144,7 +152,7 @@ class Attempt:
         return running
 
     async def _call_handler(self, services: AttemptServices) -> Running | None:
-        given = await self._load()
+        given = await self._load(services.sealer)
         lifespan_context = await self._settings.lifespan_context()
         if given is None or self._stopped:
             return None
@@ -191,10 +199,10 @@ class Attempt:
                 await ledger.transact(partial(overruns.forget, claim))
             ledger.claim_soon()
 
-    async def _load(self) -> AttemptInput | None:
+    async def _load(self, sealer: Sealer) -> AttemptInput | None:
         while not self._stopped:
             try:
-                return await load_input(self._worker.ledger, self.claim, self._settings)
+                return await load_input(self._worker.ledger, self.claim, self._settings, sealer)
             except LedgerError:
                 await asyncio.sleep(RETRY_PAUSE)
         return None

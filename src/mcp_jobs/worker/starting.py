@@ -7,6 +7,7 @@ from mcp_jobs.handler.definition.spec import Arguments, Handler
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.ledger.starts import Call
 from mcp_jobs.model.callers import Caller
+from mcp_jobs.worker.sealing import Sealer
 from mcp_jobs.worker.settings import WorkerSettings
 
 
@@ -19,6 +20,8 @@ def call_of(
     *,
     on_stdio: bool = False,
 ) -> Call:
+    sealer = Sealer(settings.vault)
+    arguments = sealer.seal_arguments(arguments, handler.signature)
     payloads = {"arguments": to_json(arguments.plain)}
     secret = to_json(arguments.secret) if arguments.secret else b""
     hint = "Send less at once, or a link to the data."
@@ -28,7 +31,8 @@ def call_of(
     if secret:
         payloads["secrets"], call.secret_marks = settings.vault.seal(secret), settings.vault.marks(arguments.secret)
     if arguments.files:
-        call.to_copy = files_to_copy(arguments.files, on_stdio=on_stdio)
+        call.to_copy = sealer.to_copy(files_to_copy(arguments.files, on_stdio=on_stdio))
     if handler.exclusive:
-        call.exclusive = handler.exclusive.key_for(handler.signature.bind(arguments.plain | arguments.secret), owner)
+        keywords = handler.signature.bind(arguments.plain | arguments.secret)
+        call.exclusive = sealer.exclusive_key(handler.exclusive.key_for(keywords, owner))
     return call

@@ -32,7 +32,7 @@ def test_a_value_comes_back_equal_declared_or_not(typed):
 
 
 def stored_as(annotation, value, **options):
-    return codec_for(annotation).encode(value, **options).stored
+    return codec_for(annotation).encode(value, **options)
 
 
 class Session(BaseModel):

@@ -11,6 +11,7 @@ from pydantic_core import from_json, to_json
 from mcp_jobs.core.api.children import Activity, activity_below
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.api.open_calls import OpenCall, OpenCalls
+from mcp_jobs.core.api.secrets import opened_result, with_seal
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Arguments, Handler
@@ -250,6 +251,7 @@ class JobApi:
         except ValueError as error:
             raise JobError("invalid_arguments", f"The answers are not JSON: {error}") from error
         check_size(self._core.options.limits, "event", len(to_json(sent)), "The answers", "Answer more briefly.")
+        sent = {key: await with_seal(self._core.runtime, job._row, key, given) for key, given in sent.items()}
         return await self._update(job, partial(suspensions.answer, answers=sent, by=by))
 
     async def hand_over(self, job: JobView) -> JobView:
@@ -263,11 +265,15 @@ class JobApi:
 
     async def result(self, job: JobView) -> bytes:
         """The JSON of a completed job's value."""
+        if job._row.has_sealed_result:
+            return await self.result_payload(job, "result")
         return await self._core.runtime.ledger.result(job._row)
 
     async def result_payload(self, job: JobView, name: str, start: int = 0, end: int = LAST_NUMBER) -> bytes:
         """A range of one of the payloads that `job.result_sizes` names."""
         assert name in job.result_sizes
+        if job._row.has_sealed_result:
+            return (await opened_result(self._core.runtime, job._row))[name][start:end]
         return await self._core.runtime.ledger.payload(job._row, name, start, end)
 
     async def events(self, job: JobView, after: int, limit: int = EVENTS_PER_READ) -> list[str]:

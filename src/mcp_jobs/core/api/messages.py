@@ -6,6 +6,7 @@ import secrets
 from pydantic_core import to_json
 
 from mcp_jobs.core.api.job_view import JobView
+from mcp_jobs.core.api.secrets import sealer_of
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.ledger.messages import STEERING
@@ -26,7 +27,7 @@ class Messages:
         if not isinstance(key, str):
             raise TypeError(f"A message's key must be a string, not {type(key).__name__}.")
         if any(secrets_in(data)):
-            raise JobError("invalid_arguments", "The message holds a secret.", "Messages are stored in plain text.")
+            raise JobError("invalid_arguments", "The message holds a secret.", "Give it to the job as an argument.")
         await self.deliver(job, digest(key), data)
 
     async def steer(self, job: JobView, text: str) -> None:
@@ -36,7 +37,8 @@ class Messages:
             raise JobError("conflict", f"The job is {state}, so it reads no more messages.")
         encoded = to_json(text.encode(errors="replace").decode())
         check_size(self._core.options.limits, "event", len(encoded), "The message", "Say it more briefly.")
-        await self._core.runtime.ledger.write(Send(job.id, STEERING, encoded, secrets.token_hex(16)))
+        sealed = (await sealer_of(self._core.runtime, job._row)).seal_text(encoded)
+        await self._core.runtime.ledger.write(Send(job.id, STEERING, sealed, secrets.token_hex(16)))
 
     async def addressee(self, token: str) -> tuple[JobView, str]:
         """The job that gave a callback's token out, and the digest of its key."""
@@ -54,4 +56,5 @@ class Messages:
         except ValueError as error:
             raise JobError("invalid_arguments", f"The message cannot be stored: {error}.", DECLARE_IT) from error
         check_size(runtime.options.limits, "event", len(json_of(encoded)), "The message", "Send less, or a link.")
-        await runtime.ledger.write(Send(job.id, key_digest, encoded, hashlib.sha256(encoded).hexdigest()[:32]))
+        sealed = (await sealer_of(runtime, job._row)).seal(encoded)
+        await runtime.ledger.write(Send(job.id, key_digest, sealed, hashlib.sha256(encoded).hexdigest()[:32]))

@@ -52,7 +52,7 @@ def _described(error: BaseException) -> Json:
 
 def _stored_value(value: object) -> str | None:
     with suppress(TypeError, ValueError):
-        if len(stored := codec_for(Any).encode(value).stored) <= LARGEST_PART:
+        if len(stored := codec_for(Any).encode(value)) <= LARGEST_PART:
             return stored.decode()
     return None
 

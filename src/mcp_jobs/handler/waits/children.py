@@ -113,7 +113,7 @@ def for_parent(signature: Signature, value: object, rendered: dict[str, bytes], 
     if value is None or type(value) in (str, int, bool):
         return {}
     try:
-        stored = _codec_of(signature).encode(value, room).stored
+        stored = _codec_of(signature).encode(value, room)
     except HoldsSecret:
         message = "The child job returned a secret, which cannot be stored."
         raise JobError("invalid_result", message, "Fetch the secret in the job that uses it.") from None

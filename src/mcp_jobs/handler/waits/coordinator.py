@@ -15,6 +15,7 @@ from typing import Any
 
 import anyio
 
+from mcp_jobs.handler.masked_logs import learn_secrets
 from mcp_jobs.handler.replay.activity import Activity, Pace, Timer, threads_are_at_rest
 from mcp_jobs.handler.replay.order import settle
 from mcp_jobs.handler.steps import Steps
@@ -139,6 +140,7 @@ class Waits:
                 for wait in waits:
                     wait.add_to(look)
                 seen: Seen = await self.request(look)
+                learn_secrets(seen.secrets)
                 self._seen_at = self._loop.time()
                 if not await self._release_in_order(waits, seen) and await self._stays_quiet(seen):
                     await self._suspend(seen)

@@ -133,6 +133,8 @@ class Receive(Wait):
             record.reporter.say("system.log", level="info", message=line)
             await record.request(PassOver(self.signal, message.position))
             return False
+        except ValueError as error:
+            raise JobError("invalid_result", f"The message under {record.shown} cannot be read: {error}.") from error
         return self._finish(message.data)
 
     def describe(self, count: int) -> str:

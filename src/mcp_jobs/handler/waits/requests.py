@@ -58,6 +58,7 @@ class Seen(NamedTuple):
     answers: dict[str, Answer]
     messages: dict[str, Message]
     children: dict[str, Ends]
+    secrets: list[str]  # all that the job knows of by now, as a child's result may bring more
 
 
 @dataclass

@@ -4,6 +4,7 @@ Each is a plain function of a locked draft, with no I/O. `places.py` has the mov
 transitions of waits, and `tallies.py` the counts of a parent's maps.
 """
 
+import json
 import logging
 import secrets
 from collections.abc import Mapping
@@ -16,7 +17,18 @@ from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.journal import JournalChange
-from mcp_jobs.model.outcomes import Crashed, Failed, HandedBack, Lost, Outcome, Returned, Snoozed, Suspending, TimedOut
+from mcp_jobs.model.outcomes import (
+    SEALED,
+    Crashed,
+    Failed,
+    HandedBack,
+    Lost,
+    Outcome,
+    Returned,
+    Snoozed,
+    Suspending,
+    TimedOut,
+)
 from mcp_jobs.model.policy import CLEANUP, HandlerPolicy, backoff
 from mcp_jobs.model.questions import Answer
 from mcp_jobs.model.waits import CHILDREN, Tally
@@ -341,6 +353,8 @@ def _keep_result(row: JobRow, payloads: dict[str, bytes]) -> None:
     if payloads:
         row.new_payloads.update(payloads)
         row.state["sizes"] = {name: len(data) for name, data in payloads.items()}
+    if SEALED in payloads:
+        row.state["sealed_sizes"] = json.loads(payloads[SEALED].partition(b"\n")[0])
 
 
 def _retry_or_fail(row: JobRow, policy: HandlerPolicy, error: JobError) -> None:

@@ -107,6 +107,7 @@ class JobState(TypedDict, total=False):
     has_text: bool
     has_steps: bool
     sizes: dict[str, int]  # of the result's payloads, in bytes
+    sealed_sizes: dict[str, int]  # the same for the payloads inside a result that is encrypted
     # Files, in `files.py`.
     links: str  # what their URIs begin with, if the caller's transport says
     file_totals: tuple[int, int]  # their count and their bytes. Once this is there, the job holds its folder
@@ -350,7 +351,15 @@ class JobRow:
 
     @property
     def result_sizes(self) -> Mapping[str, int]:
-        return self.state.get("sizes", {})
+        return self.state.get("sealed_sizes") or self.state.get("sizes", {})
+
+    @property
+    def has_sealed_result(self) -> bool:
+        return "sealed_sizes" in self.state
+
+    @property
+    def has_secrets(self) -> bool:
+        return "has_secrets" in self.state
 
     @property
     def links(self) -> str | None:

@@ -1,6 +1,6 @@
 """An answer that the app gives as Python objects, on its way to the handler that asked."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from pydantic import AliasChoices, BaseModel
@@ -14,10 +14,12 @@ from mcp_jobs.model.wire import Json
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class ModelAnswer(dict[str, Any]):
-    """A model's fields, as its form names them. No JSON can pose as one, so no caller can skip the validators."""
+class SentAnswer(dict[str, Any]):
+    """An answer's fields, as its form names them. No JSON can pose as one, so no caller can skip the validators."""
 
     repair = ""
+    seal: Callable[[Any], Any] | None = None
+    """Encrypts the checked answer, if it holds a secret of its job."""
 
 
 def as_sent(key: str, answer: object) -> object:
@@ -32,7 +34,7 @@ def as_sent(key: str, answer: object) -> object:
         _in_form(name, field): dumped[name] if name in dumped else getattr(answer, name)
         for name, field in model.model_fields.items()
     }
-    sent = ModelAnswer(read_back(to_json(fields, inf_nan_mode="null"), around=2))
+    sent = SentAnswer(read_back(to_json(fields, inf_nan_mode="null"), around=2))
     sent.repair = keep(answer, dict(sent), model, lambda value: _validated(model, value))
     return sent
 

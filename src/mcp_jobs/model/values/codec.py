@@ -8,7 +8,7 @@ message, whose writer does not know the annotation.
 import functools
 import json
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
@@ -29,11 +29,6 @@ class HoldsSecret(ValueError):
     """JSON would hold stars in its place."""
 
 
-class Encoded(NamedTuple):
-    stored: bytes
-    changed: list[str]
-
-
 def json_of(stored: bytes) -> bytes:
     """A stored value for whoever does not know its type."""
     return stored.partition(b"\n")[0]
@@ -44,7 +39,7 @@ class Codec:
         self._adapter: TypeAdapter[Any] = TypeAdapter(annotation)
         self._declared = classes_in(annotation)
 
-    def encode(self, given: object, room: float = float("inf")) -> Encoded:
+    def encode(self, given: object, room: float = float("inf")) -> bytes:
         """Raises `ValueError` if it is not of the type, or would not come back equal. `room` is for the repair."""
         try:
             value = self._adapter.validate_python(given)
@@ -61,7 +56,7 @@ class Codec:
         line = _line(base is not NOTHING, lambda: Repairer().describe(value, base, self._declared))
         if len(line) > room:
             raise Unstorable(f"its types take {len(line):,} bytes to store, which is more than the job has left")
-        return Encoded(text + line, [])
+        return text + line
 
     def decode(self, stored: bytes, what: str = "A stored value") -> Any:
         """Raises `ValueError` if the value does not fit the type, which a deploy may have changed."""

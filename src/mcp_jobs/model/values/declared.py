@@ -2,7 +2,10 @@
 
 import dataclasses
 import functools
+import inspect
+import sys
 import typing
+from collections.abc import Awaitable, Callable, Coroutine
 from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -44,7 +47,7 @@ def hints_of(cls: type) -> dict[str, Any]:
     try:
         hints = typing.get_type_hints(cls)
     except (NameError, TypeError):  # it names a class that is local, or known only to the checker
-        hints = dict(getattr(cls, "__annotations__", {}))
+        hints = _annotations_of(cls)
     fields: dict[str, FieldInfo] = getattr(cls, "__pydantic_fields__", {})
     return hints | {name: field.annotation for name, field in fields.items()}
 
@@ -58,3 +61,32 @@ def keys_of(name: str, field: FieldInfo) -> list[str]:
 
 def is_record(value: object) -> bool:
     return isinstance(value, BaseModel) or type(value) is SimpleNamespace or dataclasses.is_dataclass(type(value))
+
+
+def return_type_of(fn: Callable[..., Any]) -> Any:
+    """Only the return annotation is evaluated, as parameters may name types that exist just for the checker.
+
+    Raises `NameError` if it cannot be.
+    """
+    while isinstance(fn, functools.partial):
+        fn = fn.func
+    if inspect.isclass(fn):
+        return Any
+    if not inspect.isroutine(fn) and not hasattr(fn, "__wrapped__"):
+        fn = type(fn).__call__
+    annotation = _annotations_of(fn).get("return", Any)
+    if not isinstance(annotation, type):
+        holder = SimpleNamespace(__annotations__={"return": annotation})
+        names = getattr(inspect.unwrap(fn), "__globals__", {})
+        annotation = typing.get_type_hints(holder, names, include_extras=True)["return"]
+    if annotation is typing.Self and inspect.ismethod(fn):
+        return fn.__self__ if inspect.isclass(fn.__self__) else type(fn.__self__)
+    return get_args(annotation)[-1] if get_origin(annotation) in (Awaitable, Coroutine) else annotation
+
+
+def _annotations_of(holder: Any) -> dict[str, Any]:
+    if sys.version_info >= (3, 14):  # where `__annotations__` evaluates them all
+        import annotationlib
+
+        return annotationlib.get_annotations(holder, format=annotationlib.Format.FORWARDREF)
+    return dict(getattr(holder, "__annotations__", {}))

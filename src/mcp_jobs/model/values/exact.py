@@ -12,6 +12,8 @@ from mcp_jobs.model.values.declared import classes_in
 from mcp_jobs.model.values.readable import warn_of_change
 from mcp_jobs.model.values.repairs import MissingClass, Repairer, Unstorable
 
+REPAIR = "$exact:"  # before an argument's name; only Python objects need one, so never what an MCP caller sent
+
 
 def keep(given: Any, data: Any, annotation: Any, validate: Callable[[Any], Any], *, secrets: bool = False) -> str:
     """The repair, or "". `data` is the JSON data of `given`. With `secrets`, the repair may hold their text.

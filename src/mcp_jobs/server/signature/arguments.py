@@ -11,12 +11,10 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.secret_values import revealed
 from mcp_jobs.model.values.codec import DECLARE_IT
 from mcp_jobs.model.values.declared import keys_of
-from mcp_jobs.model.values.exact import keep, restored
+from mcp_jobs.model.values.exact import REPAIR, keep, restored
 from mcp_jobs.model.values.readable import read_back
 from mcp_jobs.model.values.repairs import MissingClass, identical
 from mcp_jobs.model.wire import Json
-
-REPAIR = "$exact:"  # before an argument's name; only Python objects need one, so never what an MCP caller sent
 
 _EMPTY_FACTORIES = (list, dict, set, tuple, frozenset)
 

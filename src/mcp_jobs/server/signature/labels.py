@@ -7,8 +7,8 @@ like one is left out too.
 import re
 
 from mcp_jobs.model.encoding import dumps
+from mcp_jobs.model.values.exact import REPAIR
 from mcp_jobs.model.wire import Json
-from mcp_jobs.server.signature.arguments import REPAIR
 
 LONGEST_LABEL = 200  # bytes, so that a page of `job_list` suits every host
 LONGEST_QUERY_VALUE = 16  # a longer one may be a signature

@@ -30,12 +30,13 @@ from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.secret_values import SECRET_TYPES, secrets_in
 from mcp_jobs.model.values.declared import keys_of
+from mcp_jobs.model.values.exact import REPAIR
 from mcp_jobs.model.values.repairs import identical
 from mcp_jobs.model.values.terms import terms_of, terms_used
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.signature import rendering
 from mcp_jobs.server.signature.annotations import context_parameter, holds, is_resolved, is_upload, job_parameter
-from mcp_jobs.server.signature.arguments import REPAIR, Parameter, from_stored, pin_generated_defaults, to_stored
+from mcp_jobs.server.signature.arguments import Parameter, from_stored, pin_generated_defaults, to_stored
 from mcp_jobs.server.signature.context import job_context
 from mcp_jobs.server.signature.schemas import job_output_schema
 

@@ -14,10 +14,12 @@ from mcp_jobs.ledger.record.changes import Spawn
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import caller_of_key
 from mcp_jobs.model.errors import JobError, limit_exceeded, not_found
+from mcp_jobs.model.outcomes import SEALED
 from mcp_jobs.model.snapshot import error_of
 from mcp_jobs.model.waits import EXACT, Begun
 from mcp_jobs.worker.isolated import shipping
 from mcp_jobs.worker.requests.services import AttemptServices
+from mcp_jobs.worker.sealing import with_inherited
 from mcp_jobs.worker.starting import call_of
 from mcp_jobs.worker.telemetry import tracing
 
@@ -67,7 +69,7 @@ async def _spawn_of(request: StartChildren, handler: Handler, attempt: AttemptSe
     spawn = Spawn(parent, request.id, [], attempt.settings.limits.children)
     stands_in_line, carrier = "concurrency" in (request.tally or ()), tracing.carrier_for_child()
     for place, arguments in enumerate(request.arguments, request.first):
-        call = call_of(handler, arguments, owner, attempt.settings)
+        call = call_of(handler, with_inherited(arguments, attempt.sealer.secrets), owner, attempt.settings)
         spawn.children.append(start := starts.for_child(call, parent, request.id, place, stands_in_line=stands_in_line))
         if carrier:
             start.trace_from(carrier)
@@ -109,7 +111,10 @@ async def ends_of(look: Look, parent: JobRow, attempt: AttemptServices) -> dict[
             what, hint = f"The children's results take {size:,} bytes", "Keep bulk in files, and return their names."
             ends[wait] = Ends(_last_end(broods.pop(wait)), limit_exceeded("result", most, what, hint))
     completed = [row.number for brood in broods.values() for row in brood if row.status == "completed"]
-    results = await children.payloads_of(database, completed, ["result", EXACT])
+    results = await children.payloads_of(database, completed, ["result", EXACT, SEALED])
+    for (number, name), data in [*results.items()]:
+        if name == SEALED:
+            results.update({(number, inner): each for inner, each in attempt.sealer.open_result(data).items()})
     for wait, brood in broods.items():
         outcomes = [
             results.get((row.number, EXACT)) or results.get((row.number, "result")) or error_of(row.to_snapshot())

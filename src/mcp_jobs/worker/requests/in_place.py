@@ -41,7 +41,8 @@ async def _answer(attempt: AttemptServices) -> Answer | None:
         return None
     if row is None or row.fence != attempt.claim.fence or row.cancel_by:
         raise JobCanceled
-    return suspensions.answer_in_place(row)
+    answer = suspensions.answer_in_place(row)
+    return answer and attempt.sealer.open_answer(answer)
 
 
 async def give_up(request: GiveUp, attempt: AttemptServices) -> None:

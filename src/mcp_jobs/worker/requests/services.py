@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.worker.sealing import Sealer
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.throttles import Throttles
 from mcp_jobs.worker.waiter import Waiter
@@ -22,6 +23,7 @@ class AttemptServices:
     throttles: Throttles
     unattended: asyncio.Event
     """Set once the app of a stdio server has left, so that nobody will answer a question."""
+    sealer: Sealer
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     spawning: asyncio.Lock = field(default_factory=asyncio.Lock)
     given_up: set[int] = field(default_factory=set)

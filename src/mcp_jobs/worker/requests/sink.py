@@ -72,7 +72,7 @@ class AttemptSink:
     def store(self, change: JournalChange) -> Future[None]:
         with self._lock:
             if self._kept is None:
-                return self._attempt.writer.store(change)
+                return self._attempt.writer.store(self._attempt.sealer.seal_change(change))
             future = uncancellable_future()
             self._kept.append(lambda: self.store(change).add_done_callback(partial(_pass_on, future)))
             return future
@@ -85,6 +85,7 @@ class AttemptSink:
 
     def resume(self, attempt: AttemptServices) -> None:
         """Go on under a new claim."""
+        attempt.sealer = self._attempt.sealer
         self._attempt, self.rests = attempt, self._loop.create_future()
         self._end_rest(goes_on=True)
 

@@ -29,11 +29,13 @@ async def remember(request: Remember, attempt: AttemptServices) -> None:
 
 async def look(request: Look, attempt: AttemptServices) -> Seen:
     """The row is read first. So whatever the later reads miss has raised the count of signals past the one seen."""
-    ledger = attempt.ledger
+    ledger, sealer = attempt.ledger, attempt.sealer
     now, row = ledger.now(), await ledger.claimed(attempt.claim)
     found = await messages.next_unread(ledger.database, row, request.messages) if request.messages else {}
-    come = {key: Message(*message) for key, message in found.items()}
-    return Seen(now, row.signals, row.answers, come, await ends_of(request, row, attempt))
+    come = {key: Message(position, at, sealer.open(data)) for key, (position, at, data) in found.items()}
+    answers = {key: sealer.open_answer(answer) for key, answer in row.answers.items()}
+    ends = await ends_of(request, row, attempt)
+    return Seen(now, row.signals, answers, come, ends, sealer.secrets)
 
 
 async def watch(request: Watch, attempt: AttemptServices) -> None:
@@ -53,4 +55,6 @@ async def read_steering(request: ReadSteering, attempt: AttemptServices) -> dict
     kept = await messages.all_unread(attempt.ledger.database, attempt.claim, messages.STEERING)
     if kept and min(kept) <= request.after:
         await attempt.ledger.transact(partial(messages.pass_over_all, attempt.claim, messages.STEERING, request.after))
-    return {position: from_json(data) for position, data in kept.items() if position > request.after}
+    return {
+        position: from_json(attempt.sealer.open(data)) for position, data in kept.items() if position > request.after
+    }

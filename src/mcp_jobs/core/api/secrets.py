@@ -1,0 +1,34 @@
+"""A job's secrets, for the views: what is sent to the job may hold their text too, and so may its result."""
+
+from mcp_jobs.core.lifetime.runtime import Runtime
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.model.errors import not_found
+from mcp_jobs.model.outcomes import SEALED
+from mcp_jobs.model.values.answers import SentAnswer
+from mcp_jobs.worker.sealing import Sealer
+
+
+async def sealer_of(runtime: Runtime, job: JobRow) -> Sealer:
+    sealer = Sealer(runtime.options.vault)
+    if job.has_secrets and not job.ended:
+        handler = runtime.worker.settings.handlers.get(job.tool)
+        sealer.open_arguments(await runtime.ledger.payloads(job), handler.signature if handler else None)
+    return sealer
+
+
+async def with_seal(runtime: Runtime, job: JobRow, key: str, answer: object) -> object:
+    """The answer with the means to seal it, which the ledger does once it has checked the answer against its form."""
+    if not (isinstance(answer, dict) and runtime.options.vault.has_key):
+        return answer
+    asker = key in job.questions and job.questions[key].get("job")
+    sealer = await sealer_of(runtime, (asker and await runtime.ledger.job(asker)) or job)
+    sent = answer if isinstance(answer, SentAnswer) else SentAnswer(answer)
+    sent.seal = sealer.seal_answer
+    return sent
+
+
+async def opened_result(runtime: Runtime, job: JobRow) -> dict[str, bytes]:
+    """The payloads of a result that is encrypted. Raises `JobError` if no key of this server opens them."""
+    if not (sealed := await runtime.ledger.payload(job, SEALED)):
+        raise not_found(job.id)  # it expired this instant
+    return Sealer(runtime.options.vault).open_result(sealed)
