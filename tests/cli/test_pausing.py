@@ -1,6 +1,7 @@
 """While a tool is paused no attempt of it begins, in any process, and its callers are told why."""
 
 import pytest
+from mcp import Client
 
 from mcp_jobs import Job, JobError
 from tests.cli.shop import Commands, ended, shop
@@ -39,6 +40,17 @@ async def test_a_pause_holds_over_replicas_and_a_restart(ledger, cli):
         await cli("resume", "add")
         assert [await restarted.jobs.result(job_id) for job_id in held] == [3, 3]
         assert (await cli.json("stats"))["pauses"] == []
+
+
+async def test_a_call_is_accepted_and_told_why_it_waits(ledger):
+    server = shop(ledger)
+    async with Client(server) as client:
+        await server.jobs.pause("add")
+        answer = await client.call_tool("add", {"a": 1, "b": 2}, meta={"mcp-jobs/wait": 0})
+        assert answer.structured_content["status"] == "pending"
+        assert "operator has paused" in "".join(block.text for block in answer.content)
+        await server.jobs.resume("add")
+        assert await server.jobs.result(answer.structured_content["jobId"]) == 3
 
 
 async def test_a_handler_that_rests_in_memory_does_not_go_on(server, cli):
@@ -84,5 +96,6 @@ async def test_a_pause_holds_on_celery_and_a_resume_sends_the_spent_messages_aga
             held = await fleet.start("add", a=1, b=2)
             await fleet.result(await fleet.start("where"))  # its message came after that of the paused job
             assert (await cli.json("show", held))["holdup"] == "paused"
+            assert (await fleet.jobs._api.obstacle(await fleet.jobs._find(held, "local"))).reason == "paused"
             await cli("resume", "add")
             assert await fleet.result(held) == 3

@@ -23,7 +23,7 @@ from mcp_jobs.ledger.record.locked_rows import LockedRows
 from mcp_jobs.ledger.record.places import set_aside
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import dumps
-from mcp_jobs.model.errors import JobError, limit_exceeded
+from mcp_jobs.model.errors import JobError, limit_exceeded, not_found
 from mcp_jobs.model.wire import new_id, new_ids, rfc3339
 
 Kind = TypeVar("Kind", bound=Change)
@@ -210,6 +210,8 @@ class Batch:
                     start.error = JobError("conflict", message, "Use a new key for new arguments.")
             elif twin:
                 start.result = twin
+            elif start.retries and start.retries.job.id not in self._rows.stored:  # it has expired, or was purged
+                start.error = not_found(start.retries.job.id)
             elif start.schedule and not await schedules.is_next(self._server, start.schedule, self._tx):
                 start.error = schedules.TimeHasPassed()
             elif start.quota is not None and self._locked_feeds[start.owner].unfinished >= start.quota:

@@ -179,13 +179,13 @@ class JobApi:
     async def obstacle(self, job: JobView) -> Obstacle | None:
         """Why nothing can run the job, or the job whose key it waits for. None if waiting will help."""
         runtime, row = self._core.runtime, job._row
-        # An engine's workers open the ledger only once they are sent a job, so their absence proves nothing.
         is_foreign = row.environment not in ("", runtime.worker.claimant.environment)
-        if not (row.lane or row.awaits or is_foreign) or runtime.options.engine or runtime.stopping.is_set():
+        if not (row.lane or row.awaits or is_foreign) or runtime.stopping.is_set():
             return None
         ledger = runtime.ledger
         holdup = await Holdups(ledger.database, ledger.server, ledger.now(), runtime.presence.report).of(row)
-        if holdup is None or holdup.reason not in NOTHING_CAN_RUN:
+        # An engine's workers may open the ledger only once they are sent a job, so their absence proves nothing.
+        if holdup is None or holdup.reason not in ("paused", *(() if runtime.options.engine else NOTHING_CAN_RUN)):
             return None
         is_own, is_visible = holdup.job is row, _may_see(holdup.job, job.viewer)
         holder = None if is_own else holdup.job.id if is_visible else ""

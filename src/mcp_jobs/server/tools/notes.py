@@ -29,6 +29,7 @@ TIED_TO_APP = "It runs only while the app is open."
 UNREAD = "It ended before it read this steering: {}."
 # By the operator's `holdup`: the cause, and what the model should do about it.
 NOTHING_CAN_RUN = {
+    "paused": ("the server's operator has paused its tool, and it goes on when they resume that", "Tell the user."),
     "no_worker": ("no worker that has this tool is running", "Tell the user."),
     "no_tool": ("no worker that has this tool is running", "Tell the user."),
     "old_code": ("the server's code is older than the job, and lacks one of its arguments", "Tell the user."),
