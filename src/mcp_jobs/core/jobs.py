@@ -29,6 +29,8 @@ from mcp_jobs.model.values.numbers import WITH_NUMBERS
 from mcp_jobs.model.wire import Json
 from mcp_jobs.worker.sealing import with_inherited
 
+HIGHEST_PRIORITY = 10**15  # which leaves room for a timestamp, and is exact in any JSON reader
+
 Owner = str | None | Everyone
 
 
@@ -71,12 +73,15 @@ class Jobs:
         owner: str | None = "local",
         key: str | None = None,
         at: datetime | None = None,
+        priority: int = 0,
     ) -> Snapshot:
         """Start a job. It is on disk when this returns. The same `key` gives the same job, while that is kept.
 
-        With `at`, it stays pending until then.
+        With `at`, it stays pending until then. Among one owner's jobs of one tool, the highest `priority` goes first.
         """
-        start = partial(self._api.start, at=None if at is None else checked_moment("at", at))
+        if isinstance(priority, bool) or not isinstance(priority, int) or abs(priority) > HIGHEST_PRIORITY:
+            raise ValueError(f"`priority` is a whole number within {HIGHEST_PRIORITY:,} of zero; got {priority!r}.")
+        start = partial(self._api.start, priority=priority, at=None if at is None else checked_moment("at", at))
         handler = self._handler(tool)
         prepared = handler.signature.prepare(dict(arguments or {}))
         if (starter := current_redactor.get()) and self._core.options.vault.has_key:

@@ -35,7 +35,8 @@ VERSIONS = "SELECT id, sequence, fence, cancel_by IS NOT NULL FROM jobs WHERE id
 ANY_QUEUED = "SELECT 1 FROM jobs WHERE server = $1 AND lane IS NOT NULL LIMIT 1"
 QUEUES = "SELECT lane, count(*), min(queued_at) FROM jobs WHERE server = $1 AND lane IS NOT NULL GROUP BY lane"
 QUEUED_BEFORE = """
-    SELECT id FROM jobs WHERE server = $1 AND lane = $2 AND queued_at < $3 ORDER BY queued_at, number LIMIT $4"""
+    SELECT id FROM jobs WHERE server = $1 AND lane = $2 AND queued_at < $3
+    ORDER BY priority DESC, queued_at, number LIMIT $4"""
 DUE = "SELECT id, due_at, fence FROM jobs WHERE server = $1 AND due_at IS NOT NULL ORDER BY due_at LIMIT $2"
 EVENTS = "SELECT body FROM events WHERE job = $1 AND sequence > $2 ORDER BY sequence LIMIT $3"
 PAYLOADS = "SELECT name, data FROM payloads WHERE job = $1 AND name < 'wait:' ORDER BY name, part"

@@ -25,6 +25,7 @@ _KEPT_BY_RETRY = (
     "folder",
     "exclusive",
     "links",
+    "priority",
     "to_copy",
     "host_has_forms",
 )
@@ -65,6 +66,7 @@ def for_caller(
     is_unanswered: bool = False,
     environment: str = "",
     on_stdio: bool = False,
+    priority: int = 0,
 ) -> Start:
     """`caller` says how an MCP call came, and is None for the app's own code. Only an MCP call joins another job.
 
@@ -83,6 +85,8 @@ def for_caller(
         state["host_has_forms"] = True
     if links:
         state["links"] = links
+    if priority:
+        state["priority"] = priority
     if call.secret_marks:
         state["secret_mark"] = next(iter(call.secret_marks.items()))
     if environment and on_stdio:
@@ -113,7 +117,7 @@ def for_child(call: Call, parent: JobRow, wait: str, place: int, *, stands_in_li
     start.line = map_line(parent.id, wait) if stands_in_line else None
     state.update({"wait": wait, "lineage": lineage, "ancestors": [*parent.ancestors, parent.id]})
     state.pop("launch", None)
-    state.update(_only(above, ("folder", "environment", "launch", "host_has_forms")))
+    state.update(_only(above, ("folder", "environment", "launch", "host_has_forms", "priority")))
     if held := above.get("held_above", {}) | ({above["exclusive"]: parent.id} if "exclusive" in above else {}):
         state["held_above"] = held
     if root := parent.root_with_kept_results:

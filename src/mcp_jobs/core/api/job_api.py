@@ -95,6 +95,7 @@ class JobApi:
         links: str | None = None,
         age: float | None = None,
         request: OpenCall | None = None,
+        priority: int = 0,
     ) -> JobView:
         """A job that is on disk. Only a start over MCP joins an equal job, or counts against a quota.
 
@@ -127,6 +128,7 @@ class JobApi:
             is_unanswered=bool(request and request.will_wait),
             environment=worker.claimant.environment,
             on_stdio=self.ends_with_its_app,
+            priority=priority,
         )
         if request:
             self.open_calls.add(request, start)

@@ -26,6 +26,9 @@ STATEMENTS = (
     "ALTER TABLE events ADD COLUMN ends_attempt BIGINT",
     # Where each server keeps its files, if not in the default place. See `ledger/file_holds.py`.
     "CREATE TABLE stores (server TEXT PRIMARY KEY, place TEXT NOT NULL)",
+    "ALTER TABLE jobs ADD COLUMN priority BIGINT NOT NULL DEFAULT 0",
+    "DROP INDEX jobs_queued",
+    "CREATE INDEX jobs_queued ON jobs (server, lane, priority DESC, queued_at, number) WHERE lane IS NOT NULL",
     """CREATE TABLE pauses (
         server TEXT NOT NULL,
         tool TEXT NOT NULL,

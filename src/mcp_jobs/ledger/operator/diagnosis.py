@@ -20,6 +20,7 @@ def summary(row: JobRow) -> Json:
         endedAt=to_timestamp(row.ended_at),
         worker=row.worker,
         queued=row.lane is not None or None,
+        priority=row.priority or None,
         wakesAt=to_timestamp(row.wake_at),
         message=state.get("pause") if row.wake_at and not row.ended else None,
         inLine=row.awaits and row.awaits.partition(":")[0],

@@ -2,6 +2,7 @@
 
 Claims ride on every commit, so a job that finds a free worker is created and started by one write.
 Kinds of lanes take turns, and so do the owners within a kind. So no tool's or owner's backlog starves the others.
+In an owner's turn, that owner's job of the highest priority goes first.
 """
 
 import logging
@@ -11,7 +12,7 @@ from collections.abc import Collection
 from mcp_jobs.ledger.database import Transaction
 from mcp_jobs.ledger.queue import overruns
 from mcp_jobs.ledger.queue.eligibility import Eligibility, lacked_by
-from mcp_jobs.ledger.record.lanes import Kind, Lane, Stretch, queued_kinds
+from mcp_jobs.ledger.record.lanes import Kind, Lane, Stretch, name_of, queued_kinds
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.ledger.record.suspects import is_suspect
 from mcp_jobs.model.policy import HandlerPolicy
@@ -22,7 +23,7 @@ LEFT_ALONE = "Jobs of %s wait for code that has %s, as this process lacks that. 
 
 HEAD_OF_LANE = f"""
     SELECT {COLUMNS} FROM jobs WHERE server = $1 AND lane = $2
-    ORDER BY queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED"""
+    ORDER BY priority DESC, queued_at, number LIMIT $3 FOR UPDATE SKIP LOCKED"""
 HELD = "SELECT id FROM jobs WHERE server = $1 AND tool = $2 AND worker IS NOT NULL"
 HELD_FOR_OWNER = "SELECT count(*) FROM jobs WHERE server = $1 AND worker IS NOT NULL AND owner || '' = $2"
 
@@ -63,6 +64,8 @@ class Claimant:
         """For each suspended job whose handler this worker still has in memory, the number of that attempt."""
         self._warned: set[tuple[str, str]] = set()
         self._last_kind = ""
+        self._open_kinds: list[Lane] = []
+        """While it chooses, a lane of each kind that it may take from."""
         self._rounds: dict[str, Stretch] = {}
         """By kind, the lanes whose turn is still to come. A round's end is fixed, so that newcomers starve nobody."""
 
@@ -103,17 +106,17 @@ class Claimant:
         self.suspects_wait = False
         kinds = await queued_kinds(tx.fetch, server)
         rules = Eligibility(tx.fetch, server, tx.now)
-        turns = deque(sorted(kinds, key=lambda kind: kind.digest <= self._last_kind))
+        firsts = {kind: Lane.parse(kind.first) for kind in kinds}
+        lanes = {kind: lane for kind, lane in firsts.items() if await self._may_take(lane, rules)}
+        self._open_kinds = [*lanes.values()]
+        turns = deque(sorted(lanes, key=lambda kind: kind.digest <= self._last_kind))
         chosen: dict[str, JobRow] = {}
         while (free := self.free - len(chosen)) > 0:
             if not turns:
                 return list(chosen.values())
             share = max(1, free // len(turns))
             kind = turns.popleft()
-            lane = Lane.parse(kind.first)
-            most = (
-                await self._room_for_kind(tx, server, lane, share, chosen) if await self._may_take(lane, rules) else 0
-            )
+            most = await self._room_for_kind(tx, server, lanes[kind], share, chosen)
             if taken := await self._take_in_turn(tx, server, kind, most, chosen):
                 self._last_kind = kind.digest
             if taken == share:
@@ -178,12 +181,26 @@ class Claimant:
     async def _take(
         self, tx: Transaction, server: str, name: str, most: int, chosen: dict[str, JobRow]
     ) -> list[JobRow]:
-        """Lock up to `most` jobs at the head of one owner's lane."""
+        """Lock up to `most` jobs in the turn of one owner's lane."""
+        lane = Lane.parse(name)
         if self.per_owner is not None:
-            owner = Lane.parse(name).owner
-            room = await room_for_owner(tx, server, owner, self.per_owner)
-            if (most := min(most, room - sum(row.owner == owner for row in chosen.values()))) <= 0:
+            room = await room_for_owner(tx, server, lane.owner, self.per_owner)
+            if (most := min(most, room - sum(row.owner == lane.owner for row in chosen.values()))) <= 0:
                 return []
+        rows = await self._head(tx, server, name, most, chosen)
+        for other in self._lanes_beside(lane) if rows else ():
+            theirs = await self._head(tx, server, name_of(other), len(rows), chosen)
+            rows = sorted([*rows, *theirs], key=lambda row: -row.priority)[: len(rows)]
+        return rows
+
+    def _lanes_beside(self, lane: Lane) -> list[Lane]:
+        """The same owner's other lanes for the tool, such as that of calls over stdio. Priority holds across them."""
+        alike = (kind._replace(owner=lane.owner) for kind in self._open_kinds if kind.tool == lane.tool)
+        return [other for other in alike if other != lane and not (other.quarantined or lane.quarantined)]
+
+    async def _head(
+        self, tx: Transaction, server: str, name: str, most: int, chosen: dict[str, JobRow]
+    ) -> list[JobRow]:
         slots = self.slots.copy()
         # Read past what is chosen already, and past jobs whose last attempt still runs here without a lease.
         leased = {job_id for job_id, _ in self.leases.copy()}

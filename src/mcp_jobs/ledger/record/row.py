@@ -33,7 +33,7 @@ FIXED_COLUMNS = "number, id, server, owner, tool, key, created_at, parent, root"
 _PLAIN_COLUMNS = (
     "status, sequence, dedupe_key, lane, queued_at, worker, fence, cancel_by, ended_at, awaits, holds, mailbox"
 )
-CHANGING_COLUMNS = f"{_PLAIN_COLUMNS}, snapshot, state, due_at"
+CHANGING_COLUMNS = f"{_PLAIN_COLUMNS}, snapshot, state, due_at, priority"
 # What to select for `JobRow.from_stored`. Packed, as Python's SQLite driver gives up the GIL for every column.
 COLUMNS = f"json_build_array({FIXED_COLUMNS}, {_PLAIN_COLUMNS}), snapshot, state"
 
@@ -59,6 +59,7 @@ class JobState(TypedDict, total=False):
     environment: str  # the same for the environment, until the operator has another adopt it
     unanswered: bool  # no call has been answered with the job yet, so a repeat is a retry
     launch: str  # the launch whose processes run the job
+    priority: int  # among its owner's queued jobs of its tool, the highest goes first
     terms: list[str]  # what code must know to run it
     exclusive: str  # the key's text
     adopted: bool  # its work was under way before it, as under `wrap`, and its arguments were never stored
@@ -209,7 +210,8 @@ class JobRow:
 
     def to_stored(self) -> tuple[Any, ...]:
         """The values of the fixed columns, then of the changing ones."""
-        return *self._fixed_values(), *self._plain_values(), dumps(self.snapshot), dumps(self.state), self.due_at
+        derived = self.due_at, self.priority
+        return *self._fixed_values(), *self._plain_values(), dumps(self.snapshot), dumps(self.state), *derived
 
     def draft(self, now: float) -> "JobRow":
         """A copy to change. It is shallow: replace a nested value, never edit it."""
@@ -265,6 +267,10 @@ class JobRow:
     @property
     def launch(self) -> str:
         return self.state.get("launch", "")
+
+    @property
+    def priority(self) -> int:
+        return self.state.get("priority", 0)
 
     @property
     def folder(self) -> str:
