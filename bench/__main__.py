@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
 
-from bench import dashboard, gifts, history, lanes, loops, queues, replicas, results, workflows, wrap, writes
+from bench import dashboard, gifts, history, lanes, loops, operating, queues, replicas, results, workflows, wrap, writes
 from tests.support.services import Postgres
 
 GROUPS = (
@@ -34,6 +34,7 @@ GROUPS = (
     "wake",
     "files",
     "trees",
+    "operating",
 )
 
 
@@ -74,6 +75,10 @@ async def run(group, rounds):
             case "lanes":
                 url = stack.enter_context(Postgres(fsync=True)).url
                 return await alternate(partial(lanes.measure, url), lanes.OWNERS, rounds)
+            case "operating":
+                postgres = stack.enter_context(Postgres(fsync=True))
+                retries = await alternate(partial(operating.retries, postgres), operating.FAILED, rounds)
+                return retries | await operating.claims(postgres)
             case "history":
                 url = stack.enter_context(Postgres(fsync=True)).url
                 return await alternate(partial(history.measure, url), history.PARTIALS, rounds)
