@@ -143,6 +143,7 @@ class Steps(Mapping[str, Any]):
             entry = await self.journal.call(step.key, "step", work_in_turn, step.thread)
         else:
             if step.key not in self._finished:
+                await self.journal.begin_inner()
                 await work_in_turn(None)
             entry = self._finished[step.key]
         if (earlier := entry.traces and entry.traces.get("arguments")) and step.arguments not in (None, earlier):

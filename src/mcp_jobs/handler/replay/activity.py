@@ -44,7 +44,7 @@ class Timer:
 
 
 class Activity:
-    """Of `roots` and all that they await, at this moment. `blocked` are the tasks that wait for the library."""
+    """Of `roots` and all that they await, at this moment. `blocked` are the tasks in a step or a wait."""
 
     def __init__(self, roots: Iterable[Task], blocked: Collection[Task], *, with_timers: bool = False) -> None:
         self.pace = Pace.AT_REST
@@ -67,11 +67,12 @@ class Activity:
         if not isinstance(future, asyncio.Task):
             return self._unfinished(_inner_futures(future), waited_for=future)
         waiter = future._fut_waiter  # type: ignore[attr-defined]
-        if waiter is None or waiter.done():
-            self.pace = Pace.READY
-        elif future in self._blocked:
+        is_ready = waiter is None or waiter.done()
+        if future in self._blocked and not (is_ready and future.cancelling()):
             for timer in timers:
                 timer.over.add(future)
+        elif is_ready:
+            self.pace = Pace.READY
         elif isinstance(waiter, asyncio.Task) or hasattr(waiter, "_children"):
             return [waiter]
         else:

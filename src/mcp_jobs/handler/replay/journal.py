@@ -65,6 +65,11 @@ class Journal:
     def has_news(self) -> bool:
         return self.order.has_news
 
+    @property
+    def is_storing_setbacks(self) -> bool:
+        """New calls wait for that, as they may be the consequence of a failure."""
+        return self._storing is not None and not self._storing.done()
+
     async def call(
         self,
         key: str,
@@ -132,8 +137,7 @@ class Journal:
             await asyncio.shield(self._resting)
         if held := self.order.hold_start(turn):
             await held
-        if self._storing and not self._storing.done():  # the call may be the consequence of a failure
-            await asyncio.shield(self._storing)
+        await self._setbacks_stored()
         if self.is_closed:
             raise JobCanceled
         self._has_waited &= turn.kind != "step"
@@ -173,6 +177,14 @@ class Journal:
             turn.entry, turn.error = self._entry_of(turn, "failed", traces=traces), error
             self.order.end(turn)
             self.order.stored(turn)
+
+    async def begin_inner(self) -> None:
+        self._store_setbacks()
+        await self._setbacks_stored()
+
+    async def _setbacks_stored(self) -> None:
+        if self._storing and self.is_storing_setbacks:
+            await asyncio.shield(self._storing)
 
     def finish_inner(self, key: str, started_at: float, value: bytes, traces: Traces | None) -> Future[None]:
         """Store a step within a step. It has no place in the order, as a later attempt may skip the outer one."""
@@ -262,7 +274,7 @@ class Journal:
 
     def note_unreached(self) -> None:
         """The handler has returned."""
-        self._tell_of(list(self.order.unreached))
+        self._tell_of(self.order.unreached)
 
     def _skip(self, entries: list[Entry]) -> None:
         unordered = [entry.position for entry in entries if entry.ending != "canceled"]

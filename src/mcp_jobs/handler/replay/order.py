@@ -76,12 +76,20 @@ class Dispatcher:
         self.idle.set()
 
     @property
-    def unreached(self) -> Iterable[Entry]:
-        return self._expected.values()
+    def unreached(self) -> list[Entry]:
+        """Once the handler has returned. A task that it left behind might still have come to its entries."""
+        if all(caller is self.main for caller in self._latest_call):
+            return [*self._expected.values()]
+        latest = self._latest_call.get(self.main, "") if self.main else ""
+        return [entry for entry in self._expected.values() if entry.order and entry.order.get("follows") == latest]
 
     @property
     def is_replaying(self) -> bool:
         return bool(self._expected)
+
+    @property
+    def blocked(self) -> set[Task]:
+        return {turn.task for turn in self.open if not turn.seen.done()}
 
     @property
     def is_storing(self) -> bool:
@@ -275,7 +283,8 @@ class Dispatcher:
         if turn and self._has_begun(head) and not (head.order and "at_rest" in head.order and self._is_busy()):
             self._hand_out(turn)
             return True
-        if turn is None and any(self._stands_in_way(each, head) for each in self._arrived.values()):
+        if turn is None and (in_way := [each for each in self._arrived.values() if self._stands_in_way(each, head)]):
+            in_way[0].follows = head.key  # so it also stands in the way of the entry that followed this one
             self._skip_entries([head])
             return True
         if in_way := [each for each in self._unstarted if self._stands_in_way(each, head)]:
@@ -362,7 +371,7 @@ class Dispatcher:
     def _activity(self, *, with_timers: bool = False) -> Activity:
         callers: list[Any] = [self.main, *self._latest_call]
         roots = [caller for caller in callers if isinstance(caller, asyncio.Task)]
-        return Activity(roots, {turn.task for turn in self.open}, with_timers=with_timers)
+        return Activity(roots, self.blocked, with_timers=with_timers)
 
 
 async def settle(pace: Callable[[], Pace | None]) -> None:

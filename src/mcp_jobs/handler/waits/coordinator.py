@@ -234,7 +234,8 @@ class Waits:
 
     def _is_at_rest(self, seen: Seen) -> bool:
         self._journal.store_cancels()
-        if self._under_anyio_deadline:  # its time cannot be carried over to a later attempt
+        # The time of an anyio cancel scope cannot be carried over to a later attempt, so the job keeps its slot.
+        if self._under_anyio_deadline or self._journal.is_storing_setbacks or self._order.is_storing:
             return False
         if isinstance(main := self._order.main, threading.Thread):
             blocked = {turn.caller.ident for turn in self._order.open if isinstance(turn.caller, threading.Thread)}
@@ -244,7 +245,7 @@ class Waits:
 
     def _activity(self) -> Activity:
         roots = [main] if isinstance(main := self._order.main, asyncio.Task) else []
-        return Activity(roots, {turn.task for turn in self._order.open}, with_timers=True)
+        return Activity(roots, self._order.blocked, with_timers=True)
 
     async def _stirred_within(self, seconds: float, seen: Seen) -> None:
         if self._watch is None or self._watch.done():
