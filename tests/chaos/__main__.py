@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.chaos import checker, journal, output_checks, wait_checks
+from tests.chaos import checker, choice_checks, journal, output_checks, wait_checks
 from tests.chaos.fleet import collect_less_garbage
 from tests.chaos.run import Run
 
@@ -57,7 +57,7 @@ def main():
     began = time.monotonic()
     done = asyncio.run(Run(options, folder).play())
     seen, deeds = journal.read(folder / "clients.jsonl"), journal.read(folder / "handlers.jsonl")
-    findings, counts = checker.check(seen, deeds, wait_checks.CHECKS | output_checks.CHECKS)
+    findings, counts = checker.check(seen, deeds, wait_checks.CHECKS | output_checks.CHECKS | choice_checks.CHECKS)
     counts = done | counts
     show(findings, counts)
     report = {"findings": {name: dataclasses.asdict(finding) for name, finding in findings.items()}, **counts}

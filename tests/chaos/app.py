@@ -12,7 +12,7 @@ from mcp_jobs.celery import CeleryEngine
 from mcp_jobs.ledger import batch
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.worker import worker
-from tests.chaos import outputs, waits
+from tests.chaos import choices, outputs, waits
 from tests.chaos.journal import Journal
 from tests.chaos.ousting import Ousting
 from tests.support.app import Confirmation, new_server
@@ -59,6 +59,8 @@ def add_tools(server, journal, ousting):
         await take("0")
         await half_way(kind, job)
         await waits.wait_as(kind, number, job, journal)
+        if kind == "choosing":
+            await choices.choose(job, journal)
         if kind == "parallel":
             await asyncio.gather(*(take(str(step)) for step in range(1, steps)))
         else:

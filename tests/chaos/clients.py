@@ -19,7 +19,8 @@ ENDS = ("job.completed", "job.failed", "job.canceled")
 HANG_UPS_PER_EVENT = 0.03
 # A kind of job: its weight in the load, its tool, its steps, and the seconds that each takes.
 KINDS = {
-    "quick": (50, "work", 2, 0.02),
+    "quick": (44, "work", 2, 0.02),
+    "choosing": (6, "work", 2, 0.02),
     "slow": (10, "work", 8, 0.4),
     "blocking": (8, "work_blocking", 4, 0.2),
     "parallel": (5, "work", 5, 0.2),

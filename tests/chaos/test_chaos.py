@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.chaos import output_checks, wait_checks
+from tests.chaos import choice_checks, output_checks, wait_checks
 from tests.support import needs
 from tests.support.services import Postgres, Redis
 
@@ -15,7 +15,7 @@ APP_FAULTS = {"quit-app", "kill-background"}
 DATABASE_FAULTS = {"restart-database", "crash-database"}
 CELERY_FAULTS = {"kill-worker", "freeze-worker", "stop-worker", "flush-broker", "crash-broker"}
 CHANNELS = {"poll", "push", "webhook", "sse", "jobs/watch", "job_events", "JobsClient", "final replay"}
-CHECKS = wait_checks.CHECKS | output_checks.CHECKS
+CHECKS = wait_checks.CHECKS | output_checks.CHECKS | choice_checks.CHECKS
 JOBS = 240
 SLOW = pytest.mark.slow
 
