@@ -21,7 +21,7 @@ MOVES = {
     "job.retrying": (("running",), None),
     "job.suspended": (("running",), None),
     "job.input_required": (("running", "waiting"), "waiting"),
-    "job.resumed": (("waiting",), "running"),
+    "job.resumed": (("waiting", "running"), "running"),
     "job.cancel_requested": (UNFINISHED, None),
     "job.completed": (("running",), "completed"),
     "job.failed": (UNFINISHED, "failed"),
@@ -172,7 +172,7 @@ def illegal_sequences(evidence):
 
 
 def _flaws(job, uses):
-    state, percentage, attempt, moments = None, 0, 0, {}
+    state, percentage, attempt, moments, is_suspended = None, 0, 0, {}, False
     for sequence, event in enumerate(job.events, 1):
         kind = event["type"]
         allowed, leads_to = MOVES.get(kind, ((), None))
@@ -186,7 +186,13 @@ def _flaws(job, uses):
             yield f"event {sequence} is {kind}, in the state {state}"
         if event.get("percentage", percentage) < percentage:
             yield f"event {sequence} falls from {percentage}% to {event['percentage']}%"
-        attempt += kind in ("job.started", "job.retrying", "job.resumed", "job.suspended")
+        if kind == "job.resumed" and state == "running" and not is_suspended:
+            yield f"event {sequence} resumes a job that waits for nothing"
+        attempt += kind in ("job.started", "job.retrying", "job.suspended") or (kind, state) == (
+            "job.resumed",
+            "waiting",
+        )
+        is_suspended = kind == "job.suspended" or (is_suspended and kind != "job.resumed")
         if job.start["kind"] in SIGNALLED:
             attempt = max(attempt, event.get("attempt", 0), _author(event) or 0)
         if event.get("attempt", attempt) != attempt:

@@ -97,7 +97,8 @@ class JobWait(ControlTool):
             return reply
         if results.has_blocks(job):
             return replies.blocks_reply(job, await results.read_whole(views.api, job), notes.of_end(views, job))
-        return replies.snapshot_reply(job, 0, extra={"result": from_json(await views.api.result(job))})
+        result = from_json(await views.api.result(job))
+        return replies.snapshot_reply(job, 0, extra={"result": result}, notes=notes.of_steering(job))
 
 
 class JobResult(ControlTool):
@@ -131,7 +132,8 @@ class JobResult(ControlTool):
         page = await results.read_page(api, job, self.page, calls.inline_limit(views, ctx))
         if job.status != "completed" and self.page == page.pages == 1:
             return replies.failure_reply(job, notes.of_end(views, job), await results.read_whole(api, job))
-        return replies.page_reply(job, self.page, page, "result" if job.status == "completed" else "error")
+        of = "result" if job.status == "completed" else "error"
+        return replies.page_reply(job, self.page, page, of, notes.of_steering(job))
 
 
 class JobCancel(ControlTool):

@@ -96,10 +96,12 @@ def blocks_reply(job: JobView, whole: Whole, notes: Sequence[str]) -> CallToolRe
     return _reply_around(page.blocks, words, data, links, isError=is_error_result(job), _meta=meta("snapshot", job.id))
 
 
-def page_reply(job: JobView, number: int, page: ResultPage, of: str, **again: object) -> CallToolResult:
+def page_reply(
+    job: JobView, number: int, page: ResultPage, of: str, notes: Sequence[str] = (), **again: object
+) -> CallToolResult:
     """`again` holds the further arguments of the call for the next page."""
-    data: Json = {"jobId": job.id, "page": number, "pages": page.pages, "text": page.text}
-    words = f"Page {number} of {page.pages} of the {of} of {job.id}."
+    data: Json = {"jobId": job.id, "page": number, "pages": page.pages, "text": page.text, **_note(notes)}
+    words = " ".join([f"Page {number} of {page.pages} of the {of} of {job.id}.", *notes])
     if page.blocks and not page.text_says_blocks:
         data["content"] = outline_of(page.blocks)
     if of == "error":
