@@ -134,6 +134,26 @@ async def test_a_step_that_began_earlier_and_ended_later_is_kept(server, till):
     assert till.runs() == {"charge": 1, "tax": 2, "receipt": 2}
 
 
+@pytest.mark.parametrize("fails_inside", [False, True])
+@pytest.mark.parametrize(("step", "rates"), [("total", 2), ("tax", 1)])
+async def test_steps_inside_and_around_the_step_go_with_it(server, till, fails_inside, step, rates):
+    @server.job()
+    async def nested(job: Job) -> int:
+        async def parts():
+            await till.step(job, "rate")
+            return await till.step(job, "tax")
+
+        async def total():
+            tax = await job.step("parts", parts)
+            return till.check(tax) if fails_inside else tax
+
+        await till.step(job, "charge")
+        return till.check(await job.step("total", total))
+
+    assert await redone(server, till, "nested", step) == 1
+    assert till.runs() == {"charge": 1, "rate": rates, "tax": 2}
+
+
 async def test_the_step_that_failed_gets_a_new_key(server, till):
     @server.job()
     async def failing(job: Job) -> int:

@@ -36,7 +36,8 @@ class StepCall:
     """One call of a step."""
 
     key: str
-    is_inner: bool
+    outer: str | None
+    """The key of the step inside which this one runs."""
     thread: threading.Thread | None
     """The thread that makes the call, in a `def` handler."""
     arguments: str | None
@@ -115,7 +116,7 @@ class Steps(Mapping[str, Any]):
         token = current_step.set(key)
         try:
             with self._texts.in_step(key, self._finished.get(key)):
-                yield StepCall(key, outer is not None, thread, _digest_if_plain(args), time.time())
+                yield StepCall(key, outer, thread, _digest_if_plain(args), time.time())
         except BaseException as error:
             self.release(key)
             if isinstance(error, SystemExit):  # from a task of its own, it would stop the whole event loop
@@ -139,7 +140,7 @@ class Steps(Mapping[str, Any]):
                 if (on_idle := self.on_idle) and not self.under_way:
                     on_idle()
 
-        if not step.is_inner:
+        if step.outer is None:
             entry = await self.journal.call(step.key, "step", work_in_turn, step.thread)
         else:
             if step.key not in self._finished:
@@ -163,6 +164,8 @@ class Steps(Mapping[str, Any]):
         traces = Traces(pieces=pieces) if (pieces := self._texts.written_by(step.key)) else Traces()
         if self._drafts and (drafts := self._drafts.replaced_by(step.key)):
             traces["drafts"] = drafts
+        if step.outer is not None:
+            traces["within"] = digest(step.outer)
         if step.arguments:
             traces["arguments"] = step.arguments
         self.keep(step, encoded, traces or None)
