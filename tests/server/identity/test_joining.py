@@ -3,9 +3,11 @@
 import asyncio
 import itertools
 from contextlib import suppress
+from typing import Annotated
 
 import pytest
 from mcp import Client
+from mcp.server.mcpserver import Resolve
 
 from tests.server.adopting.app import build
 from tests.server.adopting.test_context import both, connected
@@ -44,17 +46,33 @@ async def test_parallel_calls_are_as_many_jobs(framework, mode, tmp_path):
     assert sorted([block.text for block in reply.content] for reply in replies) == [["0"], ["1"], ["2"]]
 
 
+async def test_an_answered_call_is_not_joined_while_one_that_was_made_with_it_is_open(server, gate):
+    @server.job()
+    async def new_voucher() -> None:
+        await passed(gate)
+
+    async with Client(server) as client:
+        first, second = (asyncio.create_task(data(client, "new_voucher", wait=wait)) for wait in (0, 20))
+        first = await first
+        third = await data(client, "new_voucher", wait=0)
+        gate.touch()
+        await second
+        assert third["jobId"] != first["jobId"] and len(await server.jobs.list()) == 3
+
+
 async def test_a_call_that_has_been_open_for_a_while_is_joined_and_the_answer_says_so(server, gate, monkeypatch):
     monkeypatch.setattr("mcp_jobs.core.api.open_calls.PARALLEL_WITHIN", 0)
 
+    arrived = []
+
     @server.job(wait=20)
-    async def untyped():
+    async def untyped(call: Annotated[None, Resolve(lambda: arrived.append(1))]):
         await passed(gate)
         return "done"
 
     async with Client(server) as client:
         calls = asyncio.gather(client.call_tool("untyped"), client.call_tool("untyped"))
-        await until(lambda: sum(map(len, server._views.api.open_calls._twins.values())) == 2)
+        await until(lambda: len(arrived) == 2)
         await client.call_tool("untyped", meta={"mcp-jobs/wait": 0})
         gate.touch()
         first, second = sorted([[block.text for block in reply.content] for reply in await calls], key=len)

@@ -21,11 +21,12 @@ def logs(host):
 async def test_each_call_of_one_job_gets_rising_progress_under_its_own_token_and_none_after_its_answer(
     connect, era, gate
 ):
+    key = {"mcp-jobs/idempotencyKey": str(gate)}
     async with connect(era, tasks=False) as host:
-        first = asyncio.create_task(host.call("staged", {"progressToken": 0}, gate=str(gate)))
+        first = asyncio.create_task(host.call("staged", key | {"progressToken": 0}, gate=str(gate)))
         await until(lambda: progress(host, 0))
-        second = asyncio.create_task(host.call("staged", {"progressToken": "second"}, gate=str(gate)))
-        brief = await host.call("staged", {"progressToken": "brief", "mcp-jobs/wait": 0.2}, gate=str(gate))
+        second = asyncio.create_task(host.call("staged", key | {"progressToken": "second"}, gate=str(gate)))
+        brief = await host.call("staged", key | {"progressToken": "brief", "mcp-jobs/wait": 0.2}, gate=str(gate))
         await until(lambda: progress(host, "second"))
         before_its_answer = progress(host, "brief")
         gate.touch()

@@ -20,15 +20,20 @@ class OpenCall:
     host_has_forms: bool
     began: float = field(default_factory=time.monotonic)
     task: asyncio.Task[object] | None = field(default_factory=asyncio.current_task)
+    """None once the call is over."""
     start: Start | None = None
+    was_given_up: bool = False
 
     @property
     def may_be_retried(self) -> bool:
         """A request's cancel takes a few turns of the loop to end its task, and the repeat may be faster."""
-        return time.monotonic() - self.began >= PARALLEL_WITHIN or bool(self.task and self.task.cancelling())
+        is_given_up = self.was_given_up or bool(self.task and self.task.cancelling())
+        return is_given_up or time.monotonic() - self.began >= PARALLEL_WITHIN
 
 
 class OpenCalls:
+    """An answered call stays while a twin is open, as the next call may have been sent together with both."""
+
     def __init__(self) -> None:
         self._twins: dict[tuple[str, str | None], list[OpenCall]] = {}
 
@@ -36,16 +41,19 @@ class OpenCalls:
     def during(self, call: OpenCall) -> Iterator[OpenCall]:
         try:
             yield call
+        except asyncio.CancelledError:
+            call.was_given_up = True
+            raise
         finally:
-            if call.start:
-                self._twins[place := (call.connection, call.start.dedupe_key)].remove(call)
-                if not self._twins[place]:
-                    del self._twins[place]
+            call.task = None
+            place = call.connection, call.start.dedupe_key if call.start else None
+            if not any(other.task for other in self._twins.get(place, ())):
+                self._twins.pop(place, None)
 
     def add(self, call: OpenCall, start: Start) -> None:
-        """Tell `start` of the identical calls that are open beside it."""
+        """Tell `start` of the identical calls that were made together with it."""
         if start.dedupe_key:
-            twins = self._twins.setdefault((call.connection, start.dedupe_key), [])
-            start.beside = [other.start for other in twins if other.start and not other.may_be_retried]
-            call.start = start
-            twins.append(call)
+            place = call.connection, start.dedupe_key
+            twins = [other for other in self._twins.get(place, ()) if not other.may_be_retried]
+            start.beside, call.start = [other.start for other in twins if other.start], start
+            self._twins[place] = [*twins, call]

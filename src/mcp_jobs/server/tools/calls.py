@@ -15,13 +15,16 @@ from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, Json
 from mcp_jobs.server.callers.owners import RequestContext, is_proxied
-from mcp_jobs.server.files.links import links_for
+from mcp_jobs.server.files.links import is_on_stdio, links_for
 from mcp_jobs.server.files.resources import for_protocol
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.streams import notifications
 from mcp_jobs.server.streams.connections import client_name, connection_of, needs_of
 from mcp_jobs.server.tools import forms, notes, partials, replies, results
 from mcp_jobs.server.view_context import ViewContext, is_without_http
+
+TIME_FOR_TWINS = 0.003
+"""Seconds. A commit can be faster than the reading of the next line, whose call would then be taken for a retry."""
 
 
 async def call_job(
@@ -128,7 +131,7 @@ async def start_job(
     caller = views.owners.of(ctx)
     prepared = tool.signature.prepare(tool.signature.from_caller(arguments) | resolved)
     key = _meta(ctx).get(META_IDEMPOTENCY_KEY)
-    return await views.api.start(
+    job = await views.api.start(
         tool.handler,
         prepared,
         caller,
@@ -139,6 +142,9 @@ async def start_job(
         links=links_for(views.files, ctx),
         request=call,
     )
+    if not call.will_wait and key is None and tool.handler.dedupe and is_on_stdio(views.files, ctx):
+        await anyio.sleep(TIME_FOR_TWINS)
+    return job
 
 
 async def wait_for(
