@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from mcp_jobs.cli.operating.dashboard.api import JOBS_PER_PAGE, Api, Query
+from mcp_jobs.cli.operating.dashboard.api import JOBS_PER_PAGE, Api
+from mcp_jobs.cli.operating.dashboard.queries import Query
 from mcp_jobs.ledger.drivers.location import default_path
 from mcp_jobs.ledger.drivers.titles import leave_title, title_from
 from mcp_jobs.ledger.migrations import schema

@@ -101,7 +101,8 @@ async def test_the_dashboard_answers_only_its_own_page_with_its_token(tmp_path):
         origin, token = re.fullmatch(r"(http://127\.0\.0\.1:\d+)/\?token=([\w-]{32})", url).groups()
         async with httpx2.AsyncClient(base_url=origin, trust_env=False, timeout=30) as http:
             reads = ["/", "/api/overview", "/api/jobs", f"/api/jobs/{job_id}", f"/api/jobs/{job_id}/values/arguments"]
-            writes = [f"/api/jobs/{job_id}/cancel", f"/api/jobs/{job_id}/retry"]
+            reads += [f"/api/jobs/{job_id}/{part}" for part in ("result", "partials")]
+            writes = [f"/api/jobs/{job_id}/cancel", f"/api/jobs/{job_id}/retry", "/api/many/retry", "/api/many/cancel"]
             refused = [
                 {},
                 {"params": {"token": token[:-1]}},
@@ -115,10 +116,11 @@ async def test_the_dashboard_answers_only_its_own_page_with_its_token(tmp_path):
                 for options in refused:
                     assert (await http.request("GET" if path in reads else "POST", path, **options)).status_code == 403
             http.params = {"token": token}
-            assert [(await http.get(path)).status_code for path in reads + writes] == [200] * 5 + [405] * 2
+            assert [(await http.get(path)).status_code for path in reads + writes] == [200] * 7 + [405] * 4
             assert await cli.ids("--status", "waiting") == [job_id]
             assert (await http.get("/api/jobs", params={"token": token, "status": "lost"})).status_code == 400
-            assert [(await http.post(path)).status_code for path in (writes[1], *writes)] == [409, 200, 200]
+            assert [(await http.post(path)).status_code for path in (writes[1], *writes)] == [409] + [200] * 4
+            assert (await http.post("/api/many/retry", content="not JSON")).status_code == 400
 
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in (await cli("dashboard", "--port", str(taken.getsockname()[1]), exits=2)).stderr

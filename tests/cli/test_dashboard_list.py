@@ -47,6 +47,11 @@ async def test_a_colleagues_job_is_found_by_part_of_a_name(page, server, ledger,
         "ZOE": [zoe],
         DANA: [dana],
         "example": [],
+        '"dana.white"': [dana],
+        '"dana"': [],
+        f'"{DANA}"': [dana],
+        '"(anonymous)"': [nobody],
+        "“Bob Smith”": [bob],
     }.items():
         await owner.fill(text)
         await lists(page, *found)
@@ -66,6 +71,8 @@ async def test_a_colleagues_job_is_found_by_part_of_a_name(page, server, ledger,
     await page.reload()
     await expect(owner).to_have_value("alice")
     await lists(page, alice)
+    await link(page, "List all failed jobs").click()
+    await expect(page.locator("#jobs tbody tr")).to_have_count(7)
 
     cli = Commands("--ledger", ledger)
     missed = await cli("list", "--owner", "Dana")
@@ -180,3 +187,10 @@ async def test_on_a_shared_ledger_a_tool_leads_to_its_own_servers_jobs(page, ser
         await lists(page, theirs)
         await page.get_by_label("Server").select_option("test")
         await lists(page, ours)
+
+
+async def test_a_span_that_was_typed_into_the_address_gives_the_nearest(page):
+    for typed, nearest in {"2h": "1h", "3d": "7d", "5min": "10m", "12H": "24h", "soon": "1h", "1w": "7d"}.items():
+        await page.evaluate("span => { location.hash = `span=${span}` }", typed)
+        await expect(page.locator("#plots [aria-current]")).to_have_text(nearest)
+    await shows(page.locator("#pulse"), "Live")

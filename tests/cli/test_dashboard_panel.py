@@ -97,30 +97,24 @@ async def test_each_question_shows_its_fields_who_may_answer_and_when_it_lapses(
     await shows(row_of(page, job_id), "Asks 3 questions")
     questions = (await open_job(page, job_id)).locator(".questions > li")
     await expect(questions).to_contain_text(["Which parcel?", "Ship it?", "Pay now?"])
-    facts = 'size (string, required) Choose one of "small", "large".', "note (string)", "The caller or the app may"
-    await shows(questions.first, *facts, "in 5.2 h")
+    await shows(questions.first, "Size", "smalllarge", "Note (optional)", "The caller or the app may", "in 5.2 h")
     await check_looks(page, "questions")
     await shows(await open_job(page, by_app), "Only the app may answer.")
     shown = (await Commands("--ledger", ledger)("show", job_id)).stdout
+    facts = 'size (string, required) Choose one of "small", "large".', "note (string)", "The caller or the app may"
     assert all(fact in shown for fact in (*facts, "It lapses at", "pay: Pay now?"))
 
 
-@pytest.mark.parametrize("ledger", ["sqlite"], indirect=True)
-async def test_a_jobs_files_are_listed_with_a_link_where_they_have_one(page, server, ledger):
-    async def export(job: Job) -> None:
-        await job.attach(b"a,b\n" * 500, name="<i>orders.csv")
+async def test_on_a_phone_a_count_brings_its_list_into_view_and_the_panel_can_always_be_closed(page, server):
+    job_id = await ended(server, "many_steps", count=30)
+    await page.set_viewport_size({"width": 320, "height": 600})
 
-    public = shop(ledger, name="public", public_url="https://jobs.example")
-    for each in (server, public):
-        each.job()(export)
-    async with public.jobs:
-        local, linked = await ended(server, "export"), await ended(public, "export")
-        [file] = (await public.jobs.get(linked)).files
-
-    await shows((await open_job(page, local)).locator(".files"), "<i>orders.csv 2,000 bytes, text/csv", "file://")
-    await check_looks(page, "files")
-    await open_job(page, linked)
-    await expect(link(page, "<i>orders.csv")).to_have_attribute("href", file.uri)
+    await link(page, "completed 1").click()
+    await expect(row_of(page, job_id)).to_be_in_viewport()
+    panel = await open_job(page, job_id)
+    await panel.get_by_role("heading", name="Timeline").scroll_into_view_if_needed()
+    assert await panel.evaluate("dialog => dialog.scrollTop") > 1000
+    await expect(button(page, "Close")).to_be_in_viewport(ratio=1)
 
 
 async def test_the_panel_stays_through_a_drag_a_double_click_and_a_lost_connection(page, server, gate):

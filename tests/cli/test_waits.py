@@ -7,9 +7,11 @@ import pytest
 from playwright.async_api import expect
 
 from mcp_jobs import Job
-from tests.cli.browsing import check_looks, link, lists, open_job, row_of, shows
+from tests.cli.browsing import button, check_looks, link, lists, open_job, row_of, shows
 from tests.cli.shop import Commands, ended, shop
 from tests.handler.waits.support import children_of, children_where, started, suspended
+from tests.support.driving import runtime_of
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
@@ -138,3 +140,101 @@ async def test_each_wait_is_named_with_the_holder_of_a_key_and_the_schedules(pag
     assert re.search(r"nightly +0 3 \* \* \* Asia/Kolkata +next at ", stats)
     assert re.search(rf"Key held by +{holder}", (await cli("show", next_in_line)).stdout)
     assert (await cli.json("show", held_back.job_id))["inLine"] == "map"
+
+
+async def test_a_parent_that_crashes_by_itself_blames_no_child_and_its_child_gives_advice_that_works(page, server):
+    @server.job()
+    async def tally(job: Job) -> float:
+        await job.map("files", review, [{"path": "src/37.py"}], errors="collect")
+        return await job.step("average", lambda: 1 / 0)
+
+    crashed, completed = await ended(server, "tally"), await ended(server, "review_folder", files=38, errors="collect")
+    [of_crashed], of_completed = await children_of(server, crashed), (await children_of(server, completed))[37]
+
+    panel = await open_job(page, crashed)
+    await shows(panel.locator(".failure"), "ZeroDivisionError", "It failed in the step average.")
+    await expect(panel.locator(".failure")).not_to_contain_text("child")
+    await panel.get_by_role("link", name="src/37.py").click()
+    await shows(panel, of_crashed.job_id, f"Retry {crashed}")
+    await panel.locator(".actions").get_by_role("link").click()
+    await expect(button(page, "Retry")).to_be_visible()
+    await (await open_job(page, completed)).get_by_role("link", name="src/37.py").click()
+    await shows(panel, of_completed.job_id, "has completed all the same")
+    await expect(panel.locator(".actions")).not_to_contain_text("Retry")
+    await expect(panel.locator(".actions").get_by_role("link")).to_have_text(completed)
+    await check_looks(page, "child")
+
+
+async def test_children_differ_by_their_arguments_and_a_count_leads_out_of_their_list(page, server):
+    @server.job()
+    async def greet(letter: str, name: str) -> None:
+        pass
+
+    @server.job()
+    async def greet_all(job: Job) -> None:
+        await job.map("all", greet, [{"letter": "Dear friend, " * 100, "name": name} for name in ("Ada", "Bob")])
+
+    parent, sleeper = await ended(server, "greet_all"), await started(server.jobs, "trial")
+    await suspended(server.jobs, sleeper, "sleep")
+
+    await open_job(page, parent)
+    await link(page, "2 completed").click()
+    await expect(page.locator("#jobs .given")).to_have_text(
+        [re.compile(f'^….{{14}}{name}"}}$') for name in ("Bob", "Ada")]
+    )
+    await check_looks(page, "children")
+    await page.locator("#counts").get_by_role("link", name="running 1").click()
+    await lists(page, sleeper)
+
+
+async def test_all_held_keys_can_be_found_in_their_order(page, server):
+    for repo in (*reversed(range(30)), 7):
+        await started(server.jobs, "build", {"repo": str(repo)})
+    card = page.locator("#side section", has_text="Exclusive keys")
+
+    await shows(card, "20 of 30")
+    await link(page, "Show all").click()
+    await expect(card.locator("li > b")).to_have_text([f"repo:{n}" for n in (7, *range(7), *range(8, 30))])
+
+
+async def test_only_scheduled_runs_that_will_happen_are_promised(page, server, ledger, cli):
+    old, new = shop(ledger, name="reports"), shop(ledger, name="reports")
+    old.job("digest", cron="0 3 * * *", tz="Asia/Kolkata")(trial)
+    old.job("removed", cron="0 4 * * *")(trial)
+    new.job("digest", cron="0 5 * * *", tz="Asia/Kolkata")(trial)
+    entries = page.locator("#side section", has_text="Schedules").locator("li", has_text="reports/")
+
+    async with old.jobs:
+        await expect(entries).to_have_text([re.compile("digest.*next at .*03:00"), re.compile("removed")])
+    async with new.jobs:
+        await expect(entries).to_have_text([re.compile("digest.*next at .*05:00")])
+        runtime = runtime_of(new)
+        await runtime.ledger.transact(
+            lambda tx: tx.execute("UPDATE schedules SET next_at = 1 WHERE server = 'reports'")
+        )
+        await runtime.scheduler.tick()
+        await shows(entries, "skipped until its last job ends")
+        assert "skipped until its last job ends" in (await cli("stats")).stdout
+        await check_looks(page, "schedules")
+        [job] = await new.jobs.list()
+        await new.jobs.cancel(job.job_id)
+        await shows(entries, "next at", "canceled")
+    await shows(entries, "05:00, but no server is running")
+
+
+async def test_in_a_rolling_deploy_a_schedule_is_shown_for_as_long_as_a_process_has_it(ledger, cli):
+    first, second, new = (shop(ledger) for _ in range(3))
+    for old in (first, second):
+        old.job("digest", cron="0 3 * * *")(trial)
+
+    async def shown_after_ticks(*servers):
+        for server in servers:
+            await runtime_of(server).scheduler.tick()
+        return [schedule["tool"] for schedule in (await cli.json("stats"))["schedules"]]
+
+    async with new.jobs:
+        async with second.jobs:
+            async with first.jobs:
+                await until(lambda: shown_after_ticks(first, second, new))
+            await until(lambda: shown_after_ticks(second, new))
+        assert await shown_after_ticks(new) == []

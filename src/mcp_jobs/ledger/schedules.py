@@ -5,13 +5,16 @@ from typing import NamedTuple
 from mcp_jobs.ledger.database import Database, Transaction
 
 _WHICH = "server = $1 AND tool = $2 AND expression = $3 AND zone = $4"
-ALL = "SELECT tool, expression, zone, next_at, last_job FROM schedules WHERE server = $1 ORDER BY tool, expression"
+ALL = """
+    SELECT tool, expression, zone, next_at, last_job, keeper FROM schedules WHERE server = $1
+    ORDER BY tool, expression"""
 INSERT = """
-    INSERT INTO schedules (server, tool, expression, zone, next_at, last_job) VALUES ($1, $2, $3, $4, $5, $6)
-    ON CONFLICT DO NOTHING"""
+    INSERT INTO schedules (server, tool, expression, zone, next_at, last_job, keeper)
+    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING"""
 ADVANCE = f"UPDATE schedules SET next_at = $5 WHERE {_WHICH} AND next_at < $5"
 IS_NEXT = f"SELECT 1 FROM schedules WHERE {_WHICH} AND next_at = $5"
 NOTE_JOB = "UPDATE schedules SET last_job = $3 WHERE server = $1 AND tool = $2"
+SET_KEEPER = f"UPDATE schedules SET keeper = $5 WHERE {_WHICH}"
 DELETE = f"DELETE FROM schedules WHERE {_WHICH}"
 
 
@@ -21,6 +24,8 @@ class Schedule(NamedTuple):
     zone: str
     next_at: float
     last_job: str | None = None
+    keeper: str | None = None
+    """The name of one process whose code has this schedule. None once only code without it was left running."""
 
 
 class TimeHasPassed(Exception):
@@ -43,6 +48,10 @@ async def advance(server: str, schedule: Schedule, started: str | None, tx: Tran
     await tx.execute(ADVANCE, server, *schedule[:4])
     if started:
         await tx.execute(NOTE_JOB, server, schedule.tool, started)
+
+
+async def set_keeper(server: str, schedule: Schedule, keeper: str | None, tx: Transaction) -> None:
+    await tx.execute(SET_KEEPER, server, *schedule[:3], keeper)
 
 
 async def remove(server: str, schedule: Schedule, tx: Transaction) -> None:

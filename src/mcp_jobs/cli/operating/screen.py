@@ -147,7 +147,7 @@ def _schedule_row(schedule: Json, with_server: bool) -> list[Cell]:
     return [
         f"{schedule['server']}/{schedule['tool']}" if with_server else schedule["tool"],
         f"{schedule['cron']} {schedule['tz']}",
-        f"next at {_moment(schedule['nextAt'])}",
+        "skipped until its last job ends" if schedule.get("skipping") else f"next at {_moment(schedule['nextAt'])}",
         f"last: {schedule['lastJob']} {schedule['lastStatus']}" if "lastJob" in schedule else "",
     ]
 

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from mcp_jobs.core.files.store import Opened, pieces_between
+from mcp_jobs.core.files.store import Opened, Store, pieces_between
 from mcp_jobs.core.files.transfer import Pieces, Transfer
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.ledger import file_holds
 from mcp_jobs.model.callers import EVERYONE, Viewer
-from mcp_jobs.model.files import FileSlot, no_file
+from mcp_jobs.model.files import FileSlot, StoredFile, no_file
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,15 @@ class FileApi:
         ]
         if not seen or runtime.files is None:
             raise no_file()
-        with Transfer() as transfer:
-            try:
-                opened = await runtime.files.shelf.store.open(seen[0], transfer)
-            except FileNotFoundError:
-                raise no_file() from None
-            yield Attached(seen[0]["name"], seen[0]["mime_type"], opened, transfer)
+        async with open_in(runtime.files.shelf.store, seen[0]) as file:
+            yield file
+
+
+@asynccontextmanager
+async def open_in(store: Store, file: StoredFile) -> AsyncIterator[Attached]:
+    with Transfer() as transfer:
+        try:
+            opened = await store.open(file, transfer)
+        except FileNotFoundError:
+            raise no_file() from None
+        yield Attached(file["name"], file["mime_type"], opened, transfer)

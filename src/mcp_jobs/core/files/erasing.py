@@ -1,13 +1,11 @@
 """Removes a purged owner's files at once, where retention would leave that to a server's next round."""
 
-import os
 from collections.abc import Collection
 from pathlib import Path
 
-from mcp_jobs.core.files.service import store_at
+from mcp_jobs.core.files.service import store_of
 from mcp_jobs.core.files.store import Store, remove_tree
 from mcp_jobs.core.files.transfer import off_loop
-from mcp_jobs.ledger import file_holds
 from mcp_jobs.ledger.database import Database
 
 
@@ -34,14 +32,4 @@ async def erase_without_server(
     database: Database, server: str, folders: Collection[str], job_ids: Collection[str]
 ) -> bool:
     """For a command, which knows none of the server's options, and may run on another machine."""
-    return await erase_from(await _store_of(database, server), folders, job_ids)
-
-
-async def _store_of(database: Database, server: str) -> Store | None:
-    """None unless it is surely the server's. In any other store, the removal would seem to succeed."""
-    noted = await file_holds.noted_store(database, server)
-    if (url := os.environ.get("MCP_JOBS_FILES", "").strip()) and "://" in url and file_holds.as_noted(url) == noted:
-        return store_at(url, database)
-    store = store_at(Path(noted) if noted else None, database)
-    is_here = store is not None and await off_loop(store.scratch.parent.is_dir)
-    return store if is_here else None
+    return await erase_from(await store_of(database, server), folders, job_ids)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from mcp_jobs.core.files.attempt import AttemptFiles
 from mcp_jobs.core.files.intake import Intake
 from mcp_jobs.core.files.shelf import Shelf
 from mcp_jobs.core.files.store import FolderStore, Store
+from mcp_jobs.core.files.transfer import off_loop
 from mcp_jobs.core.options import Options
 from mcp_jobs.handler.files import Attach, FileRequest, FinishCopying
 from mcp_jobs.ledger import children, file_holds
@@ -123,6 +125,16 @@ def store_at(location: Path | str | None, database: Database) -> Store | None:
     if location is None and isinstance(database, SqliteDatabase):
         location = Path(f"{database.name}.files")
     return FolderStore(location) if location else None
+
+
+async def store_of(database: Database, server: str) -> Store | None:
+    """For a command, which knows none of the server's options. None unless the store is surely the server's."""
+    noted = await file_holds.noted_store(database, server)
+    if (url := os.environ.get("MCP_JOBS_FILES", "").strip()) and "://" in url and file_holds.as_noted(url) == noted:
+        return store_at(url, database)
+    store = store_at(Path(noted) if noted else None, database)
+    is_here = store is not None and await off_loop(store.scratch.parent.is_dir)
+    return store if is_here else None
 
 
 def no_store() -> JobError:

@@ -1,10 +1,16 @@
-"""Starts the jobs of `cron=`. Every process does, and a time's idempotency key lets only one of them succeed."""
+"""Starts the jobs of `cron=`. Every process does, and a time's idempotency key lets only one of them succeed.
+
+A schedule that this code lacks may be another process's, as in a rolling deploy. So each schedule names a keeper. Once
+that has gone, a process that has the schedule takes its place, or one that lacks it leaves it without a keeper. Then
+the operator no longer sees it.
+"""
 
 from collections.abc import Callable
 from functools import partial
 
 from mcp_jobs.handler.definition.spec import Cron, Handler
 from mcp_jobs.ledger import schedules, starts
+from mcp_jobs.ledger.holdups import not_dead
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.callers import Caller
@@ -33,21 +39,38 @@ class Scheduler:
         """Start what is due, and return the next time at which something is."""
         ledger, handlers = self._ledger, self._worker.settings.handlers
         stored = {schedule[:3]: schedule for schedule in await schedules.schedules_of(ledger.database, ledger.server)}
-        times = [
-            await self._keep(handler, cron, stored.pop((name, cron.expression, cron.zone), None))
-            for name, handler in list(handlers.items())
-            if (cron := handler.cron)
-        ]
+        alive = await self._live_processes() if stored else set()
+        last_jobs = {schedule.tool: schedule.last_job for schedule in stored.values() if schedule.last_job}
+        times = []
+        for name, handler in list(handlers.items()):
+            if not (cron := handler.cron):
+                continue
+            if (schedule := stored.pop((name, cron.expression, cron.zone), None)) is None:
+                first = cron.after(ledger.now())
+                schedule = Schedule(name, cron.expression, cron.zone, first, last_jobs.get(name), self._name)
+                await ledger.transact(partial(schedules.add, ledger.server, schedule))
+            elif schedule.keeper not in alive:
+                await ledger.transact(partial(schedules.set_keeper, ledger.server, schedule, self._name))
+            times.append(await self._keep(handler, cron, schedule))
         for schedule in stored.values():
             if schedule.tool in handlers and schedule.next_at + STALE_AFTER < ledger.now():
                 await ledger.transact(partial(schedules.remove, ledger.server, schedule))
+            elif schedule.keeper in alive:
+                times.append(ledger.now() + LONGEST_PAUSE)  # to see its keeper go
+            elif schedule.keeper is not None and handlers:  # a script without tools says nothing of the code
+                await ledger.transact(partial(schedules.set_keeper, ledger.server, schedule, None))
         return min(times, default=None)
 
-    async def _keep(self, handler: Handler, cron: Cron, schedule: Schedule | None) -> float:
+    @property
+    def _name(self) -> str:
+        return self._worker.claimant.worker
+
+    async def _live_processes(self) -> set[str]:
+        reported, now = await not_dead(self._ledger.database, self._ledger.server), self._ledger.now()
+        return {self._name, *(process.name for process in reported if process.expires_at >= now)}
+
+    async def _keep(self, handler: Handler, cron: Cron, schedule: Schedule) -> float:
         ledger, now = self._ledger, self._ledger.now()
-        if schedule is None:
-            schedule = Schedule(handler.name, cron.expression, cron.zone, cron.after(now))
-            await ledger.transact(partial(schedules.add, ledger.server, schedule))
         if schedule.next_at > now:
             return schedule.next_at
         if not self._may_start():

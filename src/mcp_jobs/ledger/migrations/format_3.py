@@ -35,6 +35,8 @@ STATEMENTS = (
         since DOUBLE PRECISION NOT NULL,
         PRIMARY KEY (server, tool)
     )""",
+    # See `ledger/schedules.py`.
+    "ALTER TABLE schedules ADD COLUMN keeper TEXT DEFAULT ''",
     # See `ledger/journal.py`.
     """CREATE TABLE journal (
         job BIGINT NOT NULL,

@@ -15,7 +15,7 @@ TOOLS_IN_HINT = 30
 KNOWN_TOOLS = """
     SELECT server, tool FROM editions UNION SELECT server, tool FROM pauses
     UNION SELECT server, tool FROM jobs WHERE server <> ''"""
-ANY_JOB = f"SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' AND tool = $2 LIMIT 1"
+ANY_JOB = f"SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' LIMIT 1"
 COUNTS = """
     SELECT count(lane), count(worker) FROM jobs
     WHERE server = $1 AND server <> '' AND status IN ('pending', 'running', 'waiting') AND tool = $2"""
@@ -39,11 +39,17 @@ async def set_paused(ledgers: Ledgers, tool: str, paused: bool, *, server: str |
         hint = f"These are known: {names}." if known else "Start its server once, so that the ledger knows its tools."
         raise JobError("invalid_arguments", f"There is no job tool {tool[:80]!r} in {ledgers.place}.", hint)
     for operator, its in places if paused else ():
-        jobs = map(JobRow.from_stored, await operator.database.fetch(ANY_JOB, its, tool))
-        if any("adopted" in job.state for job in jobs):
+        if await is_wrapped(operator, its):
             message = f"{ledgers.known_name(its)} is a wrapped server, whose calls reach it before they become jobs."
             raise JobError("conflict", message, "Turn the tool off in the host. For another server's, give --server.")
     return [ledgers.named(await _set(operator, its, tool, paused)) for operator, its in places]
+
+
+async def is_wrapped(operator: Operator, server: str) -> bool:
+    """Such a server's tools cannot be paused."""
+    return any(
+        "adopted" in job.state for job in map(JobRow.from_stored, await operator.database.fetch(ANY_JOB, server))
+    )
 
 
 async def _set(operator: Operator, server: str, tool: str, paused: bool) -> Json:

@@ -1,8 +1,9 @@
 """A job's ancestors, and those of its descendants that an operator looks for first. All others are only counted."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from mcp_jobs.ledger.operator.diagnosis import diagnosed
+from mcp_jobs.ledger.operator.diagnosis import diagnosed, summary
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
 from mcp_jobs.model.wire import Json
@@ -11,7 +12,10 @@ BY_URGENCY = ("failed", "waiting", "running", "pending", "canceled", "completed"
 CHILDREN_SHOWN = 12
 GRANDCHILDREN_SHOWN = 3  # of each child, and so on down
 TREE_SHOWN = 60
-ARGUMENT_BYTES = 120
+ARGUMENT_BYTES = 16_000  # of each job, in which a difference from its neighbours is looked for
+ARGUMENTS_SHOWN = 120  # characters
+LONGEST_COMMON_START = 24  # a longer one would push the difference out of a narrow column
+LEAD_IN = 14  # what is left of such a start
 
 _IN_TREE = "server = $1 AND server <> '' AND root = $2"
 COUNTS = f"""
@@ -21,7 +25,7 @@ FIRST_CHILDREN = f"""
         SELECT number FROM jobs WHERE {_IN_TREE} AND status = $3 AND parent = $4 ORDER BY number LIMIT $5)
     ORDER BY number"""
 ARGUMENTS = f"""
-    SELECT job, substr(data, 1, {ARGUMENT_BYTES + 1}) FROM payloads
+    SELECT job, substr(data, 1, {ARGUMENT_BYTES}) FROM payloads
     WHERE job = ANY($1) AND name = 'arguments' AND part = 0"""
 
 
@@ -51,12 +55,29 @@ async def children_of(operator: Operator, row: JobRow) -> Json | None:
     return top.get("children")
 
 
-def origin_of_failure(job: Json) -> Json | None:
-    """The deepest descendant whose failure was handed up to the job, as far as the tree shows it."""
-    for child in job.get("children", {}).get("jobs", ()):
-        if child["jobId"] == job.get("failedChild"):
-            return origin_of_failure(child) or child
+async def origin_of_failure(operator: Operator, row: JobRow) -> JobRow | None:
+    """The deepest descendant whose failure was handed up to the job."""
+    child_id = summary(row).get("failedChild")
+    if child_id and (child := await operator.reader(row.server).job(child_id)):
+        return await origin_of_failure(operator, child) or child
     return None
+
+
+async def telling_arguments(operator: Operator, rows: Sequence[JobRow]) -> dict[str, str]:
+    """By id, a line of each job's arguments. Jobs of one tool differ only in these, so a common start is left out."""
+    stored = dict(map(tuple, await operator.database.fetch(ARGUMENTS, [row.number for row in rows])))
+    by_tool: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        by_tool[row.tool][row.id] = bytes(stored.get(row.number, b"")).decode(errors="ignore")
+    lines = {}
+    for texts in by_tool.values():
+        first, last = min(texts.values()), max(texts.values())  # what these two share, all share
+        common = next((at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), 0)
+        start = common - LEAD_IN if common > LONGEST_COMMON_START else 0
+        for job_id, text in texts.items():
+            end = start + ARGUMENTS_SHOWN
+            lines[job_id] = ("…" if start else "") + text[start:end] + ("…" if text[end:] else "")
+    return lines
 
 
 async def _first_children(operator: Operator, parent: JobRow, statuses: list[str], most: int) -> list[JobRow]:
@@ -70,10 +91,5 @@ async def _first_children(operator: Operator, parent: JobRow, statuses: list[str
 
 
 async def _with_arguments(operator: Operator, rows: list[JobRow]) -> list[Json]:
-    """Children of one tool differ only in these."""
-    starts = {
-        number: bytes(data[:ARGUMENT_BYTES]).decode(errors="ignore") + ("…" if data[ARGUMENT_BYTES:] else "")
-        for number, data in await operator.database.fetch(ARGUMENTS, [row.number for row in rows])
-    }
-    jobs = await diagnosed(operator, rows)
-    return [job | {"arguments": starts.get(row.number, "")} for row, job in zip(rows, jobs, strict=True)]
+    arguments = await telling_arguments(operator, rows)
+    return [job | {"arguments": arguments[job["jobId"]]} for job in await diagnosed(operator, rows)]

@@ -9,10 +9,9 @@ from mcp_jobs.model.wire import Json, rfc3339
 KEYS_SHOWN = 20
 
 # `server || ''` keeps the planner on the small indexes of lines.
-HELD_KEYS = "SELECT holds FROM jobs WHERE holds IS NOT NULL AND holds > '' AND server || '' = ANY($1)"
+HELD_KEYS = "SELECT holds, number FROM jobs WHERE holds IS NOT NULL AND holds > '' AND server || '' = ANY($1)"
 LINE_LENGTHS = "SELECT awaits, count(*) FROM jobs WHERE awaits = ANY($1) GROUP BY awaits"
 HOLDERS = f"SELECT {COLUMNS} FROM jobs WHERE holds = ANY($1)"
-STATUS = "SELECT status FROM jobs WHERE id = $1"
 
 
 def open_questions(row: JobRow) -> list[Json]:
@@ -29,15 +28,15 @@ def open_questions(row: JobRow) -> list[Json]:
     ]
 
 
-async def held_keys(operator: Operator, servers: list[str]) -> tuple[list[Json], int]:
-    """Those with the longest lines, and how many there are in all."""
+async def held_keys(operator: Operator, servers: list[str], most: int | None = KEYS_SHOWN) -> tuple[list[Json], int]:
+    """Those with the longest lines and then the oldest holders, and how many there are in all."""
     fetch = operator.database.fetch
-    lengths = {line: 0 for (line,) in await fetch(HELD_KEYS, servers)}
+    lengths = {line: 0 for line, _ in sorted(await fetch(HELD_KEYS, servers), key=lambda held: held[1])}
     if not lengths:
         return [], 0
     for line, length in await fetch(LINE_LENGTHS, list(lengths)):
         lengths[line] = length
-    longest = sorted(lengths, key=lambda line: (-lengths[line], line))[:KEYS_SHOWN]
+    longest = sorted(lengths, key=lambda line: -lengths[line])[:most]
     holders = {row.holds: row for row in map(JobRow.from_stored, await fetch(HOLDERS, longest))}
     keys = [
         {
@@ -54,10 +53,13 @@ async def held_keys(operator: Operator, servers: list[str]) -> tuple[list[Json],
 
 
 async def schedules(operator: Operator, servers: list[str]) -> list[Json]:
+    """Those that the code still has. One that is `skipping` starts no job until its last one has ended."""
     found: list[Json] = []
     for server in servers:
-        for tool, cron, zone, next_at, last_job in await schedules_of(operator.database, server):
+        for tool, cron, zone, next_at, last_job, keeper in await schedules_of(operator.database, server):
+            if keeper is None:
+                continue
             found.append({"server": server, "tool": tool, "cron": cron, "tz": zone, "nextAt": rfc3339(next_at)})
-            for (status,) in await operator.database.fetch(STATUS, last_job or ""):  # unless it has expired
-                found[-1] |= {"lastJob": last_job, "lastStatus": status}
+            if last_job and (last := await operator.reader(server).job(last_job)):  # unless it has expired
+                found[-1] |= {"lastJob": last_job, "lastStatus": last.status, "skipping": not last.ended}
     return found

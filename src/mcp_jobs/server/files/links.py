@@ -1,8 +1,8 @@
 """`GET /jobs/files/…`: an attached file, for whoever has its link. And the address that such links begin with."""
 
 import re
-from collections.abc import Iterator
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from fnmatch import fnmatchcase
 from urllib.parse import quote
 
@@ -24,8 +24,7 @@ from mcp_jobs.server.view_context import is_without_http
 PATH = ROUTE + "/{folder}/{slot}/{name}"
 
 # A job's file is anybody's content. Shown by a browser, it could act as a page of this server.
-_HEADERS = {
-    "Accept-Ranges": "bytes",
+INERT = {
     "Cache-Control": "private, no-store",
     "Content-Security-Policy": "sandbox; default-src 'none'",
     "Referrer-Policy": "no-referrer",
@@ -40,28 +39,33 @@ _LOOPBACK = re.compile(r"localhost|127(\.[0-9]{1,3}){3}|\[::1\]")
 def files_route(files: FileApi) -> Route:
     """It checks neither a token nor the `Host`: the link is the whole secret."""
 
+    @asynccontextmanager
+    async def open_linked(link: dict[str, str]) -> AsyncIterator[Attached]:
+        if (place := slot_in(PATH.format_map(link))) is None:
+            raise no_file()
+        async with files.open(place, EVERYONE) as file:
+            if file.name != link["name"]:
+                raise no_file()
+            yield file
+
     async def job_file(request: Request) -> Response:
-        return _Download(files)
+        return Download(open_linked(request.path_params))
 
     mask_links()
     return Route(PATH, job_file, methods=["GET"])
 
 
-class _Download(Response):
+class Download(Response):
     """Opens its file only while it is sent, so that nothing is left open when the reader goes."""
 
-    def __init__(self, files: FileApi) -> None:
+    def __init__(self, opening: AbstractAsyncContextManager[Attached]) -> None:
         super().__init__()
-        self._files = files
+        self._opening = opening
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         try:
-            if (place := slot_in(PATH.format_map(request.path_params))) is None:
-                raise no_file()
-            async with self._files.open(place, EVERYONE) as file:
-                if file.name != request.path_params["name"]:
-                    raise no_file()
+            async with self._opening as file:
                 await _send_file(request, file, receive, send)
         except JobError as error:
             await (await refuse(request, error))(scope, receive, send)
@@ -69,7 +73,7 @@ class _Download(Response):
 
 async def _send_file(request: Request, file: Attached, receive: Receive, send: Send) -> None:
     tag = f'"{file.version}"'
-    headers = _HEADERS | {"ETag": tag, "Content-Type": file.mime_type, "Content-Disposition": _disposition(file.name)}
+    headers = download_headers(file.name, file.mime_type) | {"Accept-Ranges": "bytes", "ETag": tag}
     is_same = request.headers.get("if-range", tag) == tag
     part = byte_range(request.headers.get("range", ""), file.size) if is_same else None
     if part is not None:
@@ -100,9 +104,10 @@ def byte_range(header: str, size: int) -> range | None:
     return range(min(int(first), size), min(int(last) + 1, size) if last else size)
 
 
-def _disposition(name: str) -> str:
+def download_headers(name: str, mime_type: str) -> dict[str, str]:
     plain = re.sub(r'[^ -~]|["%;]', "_", name)
-    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+    return INERT | {"Content-Type": mime_type, "Content-Disposition": disposition}
 
 
 def links_for(files: FileApi, ctx: RequestContext | None) -> str | None:

@@ -1,45 +1,21 @@
-"""What the dashboard's page asks for."""
+"""What the dashboard's page reads again and again: the overview, the list and one job."""
 
-from typing import Literal
-
-from pydantic import BaseModel, Field, FiniteFloat
+from collections.abc import Sequence
 
 from mcp_jobs.cli.operating import screen, wording
-from mcp_jobs.ledger.operator import retry as operator_retry
-from mcp_jobs.ledger.operator import search
-from mcp_jobs.ledger.operator.diagnosis import summary, without_nones
-from mcp_jobs.ledger.operator.ledgers import Ledgers
+from mcp_jobs.cli.operating.dashboard import actions, outputs
+from mcp_jobs.cli.operating.dashboard.queries import SPANS, Query
+from mcp_jobs.ledger.operator import pausing, search, tree, waits
+from mcp_jobs.ledger.operator.diagnosis import without_nones
+from mcp_jobs.ledger.operator.ledgers import Found, Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import name_and_issuer
 from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import deliveries, story
-from mcp_jobs.ledger.operator.tree import origin_of_failure
-from mcp_jobs.ledger.reads import LAST_NUMBER
-from mcp_jobs.model.errors import JobError, in_words
-from mcp_jobs.model.states import Status
 from mcp_jobs.model.wire import Json
 
 JOBS_PER_PAGE = 25
 DELIVERIES_SHOWN = 20
-SPANS = {"10m": (10, 60), "1h": (60, 60), "24h": (1800, 48), "7d": (10800, 56)}  # a period's seconds, and how many
-
-
-class Query(BaseModel):
-    status: Status | None = None
-    tool: str | None = None
-    owner: str | None = None
-    server: str | None = None
-    parent: str | None = None
-    since: FiniteFloat | None = None
-    until: FiniteFloat | None = None
-    before: str | None = None
-    kept: str = ""
-    """The ids of the rows that the page holds still, with commas between."""
-    state: str | None = None
-    span: Literal["10m", "1h", "24h", "7d"] = "1h"
-    keep_steps: bool | None = Field(None, alias="keepSteps")
-    most: int = Field(LAST_NUMBER - 1, gt=0, lt=LAST_NUMBER)
-    """Bytes of a value."""
 
 
 class Api:
@@ -54,11 +30,14 @@ class Api:
             return await deliveries(operator, await operator.servers(), state=query.state, limit=DELIVERIES_SHOWN)
 
         await self._ledgers.look_again()
-        seconds, periods = SPANS[query.span]
+        seconds, periods = SPANS[query.nearest_span]
         stats = await self._stats.current()
         sent = [delivery for found in await self._ledgers.each(deliveries_in) for delivery in found]
         return stats | {
             "ledger": self._ledgers.place,
+            "keys": await self._all_keys() if query.keys == "all" else stats["keys"],
+            "pausable": await self._pausable_servers(),
+            "span": query.nearest_span,
             "periodSeconds": seconds,
             "history": await self._stats.history(seconds, periods),
             "deliveries": sorted(sent, key=lambda delivery: delivery["createdAt"], reverse=True)[:DELIVERIES_SHOWN],
@@ -66,14 +45,14 @@ class Api:
         }
 
     async def jobs(self, query: Query) -> Json:
-        ledgers, filters = self._ledgers, await self._filters(query)
+        ledgers, filters = self._ledgers, await query.filters(self._ledgers)
         before = (await ledgers.find(query.before)).row if query.before else None
         rows = await search.newest(ledgers, filters, JOBS_PER_PAGE + 1, before)
         newer = before and await search.page_above(ledgers, filters, JOBS_PER_PAGE, before)
         kept = await ledgers.find_all(query.kept.split(",")[:JOBS_PER_PAGE])
         return without_nones(
-            jobs=[_worded(job) for job in await ledgers.diagnosed(rows[:JOBS_PER_PAGE])],
-            kept=[_worded(job) for job in await ledgers.diagnosed(kept)],
+            jobs=await self._listed(rows[:JOBS_PER_PAGE]),
+            kept=await self._listed(kept),
             hasMore=len(rows) > JOBS_PER_PAGE,
             newer=newer and newer.id,
             severalServers=len(await ledgers.servers()) > 1,
@@ -82,52 +61,39 @@ class Api:
     async def job(self, query: Query, job_id: str) -> Json:
         operator, row = await self._ledgers.find(job_id)
         job = _worded(self._ledgers.named(await story(operator, row, abridged=True)))
-        refusal = operator_retry.refusal(row)
-        return job | without_nones(
-            events=[_worded_event(event) for event in job["events"]],
-            openQuestions=[_worded_question(question) for question in job["openQuestions"]],
-            tracebackTitle=wording.traceback_title(job),
-            failedChild=origin_of_failure(job),
-            noRetry=refusal and in_words(refusal),
-        )
+        origin = await tree.origin_of_failure(operator, row)
+        return {
+            **job,
+            **await actions.in_panel(operator, row, job),
+            **await outputs.in_panel(operator, row),
+            "events": [_worded_event(event) for event in job["events"]],
+            "openQuestions": [_worded_question(question) for question in job["openQuestions"]],
+            "tracebackTitle": wording.traceback_title(job),
+            **without_nones(origin=origin and {"jobId": origin.id, "tool": origin.tool}),
+        }
 
-    async def value(self, query: Query, job_id: str, name: str) -> str:
-        """As stored: no parser comes between the digits and the operator."""
-        operator, row = await self._ledgers.find(job_id)
-        if name not in ("arguments", "result"):
-            raise JobError("not_found", "A job's values are its arguments and its result.")
-        data = await operator.reader(row.server).payload(row, name, 0, query.most + 1)
-        return data[: query.most].decode(errors="ignore") + ("…" if len(data) > query.most else "")
+    async def _listed(self, found: Sequence[Found]) -> list[Json]:
+        async def arguments_in(operator: Operator) -> dict[str, str]:
+            return await tree.telling_arguments(operator, [row for its, row in found if its is operator])
 
-    async def cancel(self, query: Query, job_id: str) -> Json:
-        operator, _ = await self._ledgers.find(job_id)
-        return self._ledgers.named(summary(await operator.cancel(job_id)))
+        rows = {row.id: row for _, row in found}
+        lines = {job_id: line for part in await self._ledgers.each(arguments_in) for job_id, line in part.items()}
+        return [
+            _worded(job) | {"arguments": lines.get(job["jobId"]), "actions": actions.in_list(rows[job["jobId"]], job)}
+            for job in await self._ledgers.diagnosed(found)
+        ]
 
-    async def retry(self, query: Query, job_id: str) -> Json:
-        operator, _ = await self._ledgers.find(job_id)
-        return self._ledgers.named(summary((await operator_retry.retry(operator, job_id, query.keep_steps)).job))
+    async def _pausable_servers(self) -> list[str]:
+        async def in_one(operator: Operator) -> list[str]:
+            return [server for server in await operator.servers() if not await pausing.is_wrapped(operator, server)]
 
-    async def _filters(self, query: Query) -> search.Filters:
-        (tool, tool_like), (owner, owner_like) = _whole_or_part(query.tool), _whole_or_part(query.owner)
-        return search.Filters(
-            statuses=[query.status] if query.status else [],
-            server=query.server and self._ledgers.stored_name(query.server),
-            tool=tool,
-            tool_like=tool_like,
-            owner=owner,
-            owner_like=owner_like,
-            parent=(await self._ledgers.find(query.parent)).row if query.parent else None,
-            with_children=bool(query.status or query.tool),  # as in the counts, which link here
-            since=query.since,
-            until=query.until,
-        )
+        return [self._ledgers.known_name(server) for found in await self._ledgers.each(in_one) for server in found]
 
+    async def _all_keys(self) -> list[Json]:
+        async def keys_in(operator: Operator) -> list[Json]:
+            return (await waits.held_keys(operator, await operator.servers(), most=None))[0]
 
-def _whole_or_part(text: str | None) -> tuple[str | None, str | None]:
-    """Quotation marks ask for the whole name."""
-    if text and len(text) > 2 and text[0] == text[-1] == '"':
-        return text[1:-1], None
-    return None, text and text.strip('"')
+        return [self._ledgers.named(key) for keys in await self._ledgers.each(keys_in) for key in keys]
 
 
 def _worded(job: Json) -> Json:
@@ -150,4 +116,4 @@ def _worded_event(event: Json) -> Json:
 
 
 def _worded_question(question: Json) -> Json:
-    return question | {"fields": wording.field_lines(question), "answeredBy": wording.who_answers(question)}
+    return question | {"answeredBy": wording.who_answers(question)}

@@ -39,10 +39,11 @@ export function followLink(event) {
   event.preventDefault();
   /** @type {Changes} */
   const changes = JSON.parse(link.getAttribute("data-to") ?? "");
-  // A link that changes the list from afar would seem to do nothing.
-  const showsList = "before" in changes && !link.closest("#counts");
   go(changes);
-  if (showsList) document.querySelector("#list")?.scrollIntoView();
+  // A link that changes the list from afar would seem to do nothing. On a wide screen, a count has the list in view.
+  const list = /** @type {Element} */ (document.querySelector("#list"));
+  const isNear = link.closest("#counts") && list.getBoundingClientRect().top < (2 / 3) * innerHeight;
+  if ("before" in changes && !isNear) list.scrollIntoView();
 }
 
 /**

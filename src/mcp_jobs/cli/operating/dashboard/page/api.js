@@ -8,30 +8,37 @@
  *   slotsInUse: number, startedAt: string, silent: boolean, log?: string}} Process
  * @typedef {{key: string, holder: string, tool: string, inLine: number}} Key
  * @typedef {{server: string, tool: string, cron: string, tz: string, nextAt: string, lastJob?: string,
- *   lastStatus?: string}} Schedule
+ *   lastStatus?: string, skipping?: boolean}} Schedule
  * @typedef {{id: string, url: string, type: string, jobId?: string, state: string, attempts: number, error?: string,
  *   createdAt: string, nextAttemptAt?: string}} Delivery
  * @typedef {Tally & {ledger: string, servers: string[], queue: {length: number, oldestSeconds?: number},
  *   slots: {total: number, inUse: number}, workers: Worker[], processes: Process[], keys: Key[], keyCount: number,
  *   schedules: Schedule[], notices: string[], tools: (Tally & {server: string, tool: string})[],
+ *   pauses: {server: string, tool: string}[], pausable: string[], span: string,
  *   periodSeconds: number, history: Period[], deliveries: Delivery[], now: number}} Overview
  * @typedef {{jobId: string, tool: string, server: string, owner?: string, ownerName: string, ownerIssuer?: string,
  *   status: string, percentage: number, doing: string, attempt: number, sequence: number, createdAt: string,
  *   updatedAt: string, endedAt?: string, worker?: string, folder?: string, cleanup?: string, retryOf?: string,
  *   cancelRequested?: boolean, parentId?: string, waitingFor?: string, wakesAt?: string, wakeWords?: string,
  *   holdupText?: string, stalled?: boolean, exclusive?: string, keyHolder?: string, cause?: string,
+ *   arguments: string, actions: string[], retriedAs?: string, failedStep?: string,
  *   error?: {code: string, message: string, hint?: string}}} Job
  * @typedef {{jobs: Job[], kept: Job[], hasMore: boolean, newer?: string, severalServers: boolean, now: number}} JobPage
  * @typedef {{key: string, startedAt: string, endedAt: string, value: string, byCleanup?: boolean}} Step
- * @typedef {{key: string, message: string, fields: string[], answeredBy: string, expiresAt: string,
+ * @typedef {{key: string, message: string, schema: Record<string, any>, answeredBy: string, expiresAt: string,
  *   jobId?: string}} Question
- * @typedef {{counts: Record<string, number>, jobs: (Job & {arguments: string, children?: Brood})[]}} Brood
- * @typedef {Job & {now: number, arguments: string, result?: string, traceback?: string, tracebackTitle?: string,
- *   cleanupFailure?: string, retriedAs?: string, noRetry?: string, steps: Step[], stepCount: number,
- *   deliveries: Delivery[], openQuestions: Question[], ancestors: Job[], children?: Brood, failedChild?: Job,
+ * @typedef {{counts: Record<string, number>, jobs: (Job & {children?: Brood})[]}} Brood
+ * @typedef {{place: number, key: string, text: string, isText: boolean, isCut: boolean}} PartialResult
+ * @typedef {{parts: {name: string, mimeType: string, size: number, text?: string, isCut?: boolean}[],
+ *   count: number}} Result
+ * @typedef {{jobId: string, outcome: string, tool?: string, error?: {message: string}}} Outcome
+ * @typedef {Job & {now: number, hasResult: boolean, traceback?: string, tracebackTitle?: string,
+ *   cleanupFailure?: string, noRetry?: {text: string, jobId?: string}, steps: Step[], stepCount: number,
+ *   answers: Step[], deliveries: Delivery[], openQuestions: Question[], ancestors: Job[], children?: Brood,
+ *   origin?: {jobId: string, tool: string}, filesAreHere: boolean,
  *   files?: {name: string, mimeType: string, size: number, uri: string}[],
  *   attempts: {attempt: number, outcome: string, message?: string, endedAt?: string}[],
- *   texts?: Record<string, string>,
+ *   partials: PartialResult[], partialCount: number,
  *   events: {type: string, timestamp: string, text: string, until?: string}[]}} Story
  */
 
@@ -50,22 +57,31 @@ export function urlOf(path) {
   return url.href;
 }
 
-/** @param {string} path */
-export async function askText(path, method = "GET") {
+/**
+ * @param {string} path
+ * @param {object} [body] makes it a POST
+ */
+export async function askText(path, body) {
+  const request = body && { method: "POST", body: JSON.stringify(body) };
   const lose = () => {
     throw new Offline("The dashboard does not answer, so this page is out of date. Is “mcp-jobs dashboard” running?");
   };
-  const response = await fetch(urlOf(path), { method, signal: AbortSignal.timeout(PATIENCE) }).catch(lose);
+  const response = await fetch(urlOf(path), { ...request, signal: AbortSignal.timeout(PATIENCE) }).catch(lose);
   const text = await response.text().catch(lose);
   if (response.ok) return text;
   if (response.headers.get("content-type") !== "application/json") throw new Offline(text);
   const { error } = JSON.parse(text);
-  throw new (response.status === 503 ? Offline : Error)(`${error.message} ${error.hint ?? ""}`.trim());
+  // A refused answer has a line for each wrong field, and the hint must not join the last of them.
+  const words = [error.message, error.hint].filter(Boolean).join(error.message.includes("\n") ? "\n" : " ");
+  throw new (response.status === 503 ? Offline : Error)(words);
 }
 
-/** @param {string} path */
-export async function ask(path, method = "GET") {
-  return JSON.parse(await askText(path, method));
+/**
+ * @param {string} path
+ * @param {object} [body] makes it a POST
+ */
+export async function ask(path, body) {
+  return JSON.parse(await askText(path, body));
 }
 
 /**

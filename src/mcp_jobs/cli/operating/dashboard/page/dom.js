@@ -46,6 +46,7 @@ function nodes(children) {
 /**
  * Makes `parent` hold `children`, changing only what differs: focus, selection and scrolling outlive a refresh.
  * An element with a `data-key` is only ever reused for the same key, wherever that has moved.
+ * One with `data-own` as well is left as it is, since other code fills it.
  * @param {Element} parent
  * @param {...Child} children
  */
@@ -77,12 +78,12 @@ function keyOf(node) {
  * @param {Node} node
  */
 function update(old, node) {
-  if (old.isEqualNode(node)) return;
+  if (old.isEqualNode(node) || (old instanceof Element && old.hasAttribute("data-own"))) return;
   const isSame =
     old instanceof Element &&
     node instanceof Element &&
     old.tagName === node.tagName &&
-    old.getAttribute("data-action") === node.getAttribute("data-action");
+    ["data-action", "data-subject"].every((name) => old.getAttribute(name) === node.getAttribute(name));
   if (!isSame) return old.replaceWith(node);
   for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of node.attributes) old.setAttribute(name, value);
@@ -130,4 +131,41 @@ export function jobLink(job) {
 /** @param {string} status of a job, an attempt, a worker or a delivery */
 export function badge(status) {
   return h("span.badge", { "data-status": status }, status);
+}
+
+/**
+ * @param {string} name the element, with its classes
+ * @param {string} action
+ * @param {Child} text
+ * @param {Attributes} [attributes] `data-subject` says what the action is for.
+ */
+export function button(name, action, text, attributes) {
+  return h(name, { type: "button", "data-action": action, ...attributes }, text);
+}
+
+/**
+ * The action and the subject of the button that was clicked.
+ * @param {MouseEvent} event
+ */
+export function clicked({ target, detail }) {
+  const found = /** @type {Element} */ (target).closest("[data-action]");
+  // The second half of a double click was aimed at whatever stood here before the first.
+  return found instanceof HTMLElement && detail <= 1 ? found.dataset : {};
+}
+
+/**
+ * @param {string} title
+ * @param {Child} body
+ * @param {Child} [remark]
+ */
+export function section(title, body, remark) {
+  return body && h("section", {}, h("h3", {}, title, remark && h("small", {}, " ", remark)), body);
+}
+
+/**
+ * @param {string} text
+ * @param {string} name of the element
+ */
+export function block(text, name) {
+  return h(name, { tabindex: 0 }, h("span", {}, text.replaceAll("\r\n", "\n").trimEnd()));
 }

@@ -70,3 +70,11 @@ export function clock(timestamp, timeStyle = "medium") {
   const day = Math.abs(date.getTime() - Date.now()) > HALF_A_YEAR ? FAR_DAY : NEAR_DAY;
   return `${day.format(date)} ${time}`;
 }
+
+/**
+ * The first few of them, and how many more there are.
+ * @param {string[]} names
+ */
+export function some(names, most = 20) {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${count(names.length - most)} more` : "");
+}

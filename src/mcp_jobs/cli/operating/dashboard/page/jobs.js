@@ -4,6 +4,7 @@ import { NO_FILTERS, state, to } from "./address.js";
 import { badge, find, h, patch, table } from "./dom.js";
 import { listQuery } from "./filters.js";
 import { ago, clock, count, counted, duration, fromNow, seconds } from "./format.js";
+import { checkbox, followList } from "./selection.js";
 
 /** @import { Job, JobPage } from "./api.js" */
 
@@ -48,9 +49,9 @@ export function drawJobs({ jobs: newest, kept, hasMore, newer, severalServers, n
   const more = unseen === jobs.length && hasMore ? "More jobs" : counted(unseen, "more job");
   patch(find("#held"), unseen > 0 && `${more} will show when you leave the list`);
 
-  const { before, parent } = state();
+  const { before } = state();
   const isFiltered = Object.keys(NO_FILTERS).some((name) => name !== "before" && state()[name]);
-  const headings = ["Job", ...(severalServers ? ["Server"] : []), "Status", "Detail", "Owner", "Created"];
+  const headings = ["Select", "Job", ...(severalServers ? ["Server"] : []), "Status", "Detail", "Owner", "Created"];
   const rows = jobs.map((job) => jobRow(job, now, severalServers));
   const pages = [
     isFiltered && h("a", to(NO_FILTERS), "Clear filters"),
@@ -58,7 +59,7 @@ export function drawJobs({ jobs: newest, kept, hasMore, newer, severalServers, n
     before && h("a", to({ before: newer ?? "" }), "Newer"),
     hasMore && h("a", to({ before: jobs.at(-1)?.jobId }), "Older"),
   ];
-  patch(find("#scope"), ...(parent ? ["Children of ", h("a", to({ job: parent }), h("code", {}, parent))] : []));
+  patch(find("#scope"), ...scope());
   patch(
     region,
     rows.length
@@ -66,12 +67,22 @@ export function drawJobs({ jobs: newest, kept, hasMore, newer, severalServers, n
       : h("p.empty", {}, isFiltered || before ? "No job matches." : "No jobs yet. They appear here as they start."),
     pages.some(Boolean) && h("footer", {}, pages),
   );
+  followList(jobs, !(hasMore || before));
+}
+
+/** Says what narrows the list, where that is not in a field or makes it shorter than the count that was clicked. */
+function scope() {
+  const { parent, status, tool, owner, server, since, until } = state();
+  if (parent) return ["Children of ", h("a", to({ job: parent }), h("code", {}, parent))];
+  if (!(status && (tool || owner || server || since || until))) return [];
+  return ["The counts above leave out no job. ", h("a", to({ ...NO_FILTERS, status }), `List all ${status} jobs`)];
 }
 
 /** @param {Error} error */
 export function drawListError(error) {
   shown = { jobs: [] };
   patch(region, h("p.empty", {}, error.message, " ", h("a", to(NO_FILTERS), "Show all jobs")));
+  followList([], true);
 }
 
 /**
@@ -81,14 +92,16 @@ export function drawListError(error) {
  */
 function jobRow(job, now, withServer) {
   const tool = h("span.cut", {}, h("b", {}, job.tool), job.parentId && h("small", {}, " child"));
+  const given = h("div.given.muted.cut", {}, job.arguments !== "{}" && job.arguments);
   const age = job.endedAt ? `took ${duration(seconds(job.endedAt) - seconds(job.createdAt))}` : ago(job.createdAt, now);
   return h(
     "tr",
     { "data-key": job.jobId },
+    h("td.select", {}, checkbox(job)),
     h("td.job", {}, h("a", to({ job: job.jobId }), tool, h("code.muted.cut", {}, job.jobId))),
     withServer && h("td.server.muted.cut", {}, job.server),
-    h("td.status", {}, badge(job.status)),
-    h("td.detail", {}, h("div.cut", {}, job.doing), outlook(job, now)),
+    h("td.status", {}, badge(job.status), job.retriedAs && h("small", {}, "retried")),
+    h("td.detail", {}, given, h("div.cut", {}, job.doing), outlook(job, now)),
     h("td.owner", {}, h("div.cut", {}, job.ownerName), h("small.cut", {}, job.ownerIssuer)),
     h("td.created", {}, h("time", { datetime: job.createdAt }, clock(job.createdAt)), h("small", {}, age)),
   );

@@ -1,8 +1,8 @@
 // Joins the address, the server and the page.
 
 import { followLink, keepPlace, state } from "./address.js";
-import { keepFresh, Offline } from "./api.js";
-import { find, h, patch, patchSteadily } from "./dom.js";
+import { ask, keepFresh, Offline } from "./api.js";
+import { clicked, find, h, patch, patchSteadily } from "./dom.js";
 import { showChoices, showFilters } from "./filters.js";
 import { drawJobs, drawListError, forgetAim, listPath, watchAim } from "./jobs.js";
 import { counts, deliveries, side } from "./overview.js";
@@ -11,13 +11,16 @@ import { plots } from "./plots.js";
 
 /** @import { Overview } from "./api.js" */
 
+/** Why the latest pause or resume failed. */
+let problem = "";
+
 /**
  * @param {string} status gives the dot its colour
  * @param {string} word
  * @param {string[]} notices
  */
 function showPulse(status, word, notices) {
-  patch(find("#trouble"), ...notices.map((notice) => h("p", {}, notice)));
+  patch(find("#trouble"), ...[...notices, problem].map((notice) => notice && h("p", {}, notice)));
   patch(find("#pulse"), h("span.dot", { "data-status": status }, word));
 }
 
@@ -35,10 +38,13 @@ function drawOverview(overview) {
   showChoices(overview);
 }
 
-const refreshOverview = keepFresh(
-  () => `overview?${new URLSearchParams({ span: state().span ?? "", state: state().state ?? "" })}`,
-  drawOverview,
-  (error) => showPulse("failed", "Offline", [error.message]),
+function overviewPath() {
+  const { span = "", state: delivery = "", keys = "" } = state();
+  return `overview?${new URLSearchParams({ span, state: delivery, keys })}`;
+}
+
+const refreshOverview = keepFresh(overviewPath, drawOverview, (error) =>
+  showPulse("failed", error instanceof Offline ? "Offline" : "Error", [error.message]),
 );
 const refreshList = keepFresh(listPath, drawJobs, (error) => error instanceof Offline || drawListError(error));
 
@@ -49,7 +55,19 @@ function followAddress() {
   return Promise.all([refreshList(), refreshOverview()]);
 }
 
+/** @param {MouseEvent} event */
+async function pauseOrResume(event) {
+  const { action, subject } = clicked(event);
+  if (!subject) return;
+  problem = await ask(`tools/${action}`, JSON.parse(subject)).then(
+    () => "",
+    (error) => error.message,
+  );
+  followAddress();
+}
+
 watchAim(refreshList);
+find("#side").addEventListener("click", pauseOrResume);
 addEventListener("click", followLink);
 addEventListener("hashchange", followAddress);
 keepPlace(followAddress());

@@ -1,12 +1,14 @@
 // The parts of the main page, but for its list and its plots.
 
 import { state, to } from "./address.js";
-import { badge, h, jobLink, table } from "./dom.js";
+import { badge, button, h, jobLink, table } from "./dom.js";
 import { clock, count, counted, duration, fromNow } from "./format.js";
 
 /** @import { Delivery, Overview } from "./api.js" */
 /** @import { Child } from "./dom.js" */
+/** @typedef {{server: string, tool: string}} Tool */
 
+const NO_JOBS = { pending: 0, completed: 0, failed: 0 };
 const DELIVERY_STATES = ["", "retrying", "abandoned"];
 
 /** @param {Overview} overview */
@@ -14,11 +16,11 @@ export function counts({ counts, workers }) {
   // A job that sleeps, backs off or waits for its children is `running` too.
   const atWork = workers.reduce((sum, { jobs, silent }) => sum + (silent ? 0 : jobs), 0);
   return Object.entries(counts).map(([status, number]) => {
-    const chosen = state().status === status;
+    const chosen = state().status === status && !state().parent;
     const remark = status === "running" && atWork < number && h("small", {}, ` (${count(atWork)} at work)`);
     return h(
       "a.card",
-      { ...to({ status: chosen ? "" : status, before: "" }), "aria-current": chosen, "data-key": status },
+      { ...to({ status: chosen ? "" : status, parent: "", before: "" }), "aria-current": chosen, "data-key": status },
       h("span.dot", { "data-status": status }, status),
       h("strong", {}, count(number), remark),
     );
@@ -72,11 +74,14 @@ function processes({ processes, workers, servers }) {
 
 /** @param {Overview} overview */
 function tools(overview) {
-  const rows = overview.tools.map(({ server, tool, counts, meanSeconds }) =>
+  const unused = overview.pauses.filter((pause) => !overview.tools.some(isSameTool(pause))); // paused, with no job yet
+  /** @type {Overview["tools"]} */
+  const all = [...overview.tools, ...unused.map((pause) => ({ ...pause, counts: NO_JOBS }))];
+  const rows = all.map(({ server, tool, counts, meanSeconds }) =>
     h(
       "tr",
       { "data-key": `${server}/${tool}` },
-      h("td", {}, toolLink(server, tool, overview)),
+      h("td", {}, h("div", {}, pauseButton({ server, tool }, overview), toolLink(server, tool, overview))),
       h(counts.pending ? "td" : "td.muted", {}, count(counts.pending)),
       h("td", {}, count(counts.completed)),
       h(counts.failed ? "td.bad" : "td.muted", {}, count(counts.failed)),
@@ -86,30 +91,57 @@ function tools(overview) {
   return rows.length > 0 && card("Tools", table("tools", ["Tool", "Pending", "Done", "Failed", "Mean"], rows));
 }
 
+/** @param {Tool} one */
+function isSameTool(one) {
+  return (/** @type {Tool} */ other) => one.server === other.server && one.tool === other.tool;
+}
+
+/**
+ * @param {Tool} subject
+ * @param {Overview} overview
+ */
+function pauseButton(subject, { pauses, pausable }) {
+  const isPaused = pauses.some(isSameTool(subject));
+  const title = `${isPaused ? "Resume" : "Pause"} ${subject.tool}`;
+  const attributes = { "data-subject": JSON.stringify(subject), "aria-label": title, title };
+  const isOffered = isPaused || pausable.includes(subject.server);
+  return isOffered && button("button.switch", isPaused ? "resume" : "pause", "", attributes);
+}
+
 /** @param {Overview} overview */
 function keys({ keys, keyCount }) {
-  const items = keys.map(({ key, holder, tool, inLine }) =>
-    h(
-      "li",
-      { "data-key": holder },
-      h("b", {}, key),
-      h("span.muted", {}, inLine > 0 && `${count(inLine)} in line`),
-      h("span.muted", {}, `held by ${tool} `, jobLink(holder)),
-    ),
-  );
-  const leftOut = keys.length < keyCount && ` ${count(keys.length)} of ${count(keyCount)}, the longest lines first`;
-  return items.length > 0 && card("Exclusive keys", h("ul.entries", {}, items), leftOut);
+  const isAll = keys.length === keyCount;
+  const byName = keys.toSorted((one, other) => one.key.localeCompare(other.key, undefined, { numeric: true }));
+  const items = byName
+    .sort((one, other) => other.inLine - one.inLine)
+    .map(({ key, holder, tool, inLine }) =>
+      h(
+        "li",
+        { "data-key": holder },
+        h("b", {}, key),
+        h("span.muted", {}, inLine > 0 && `${count(inLine)} in line`),
+        h("span.muted", {}, `held by ${tool} `, jobLink(holder)),
+      ),
+    );
+  const remark =
+    !isAll && h("span", {}, ` ${count(keys.length)} of ${count(keyCount)}. `, h("a", to({ keys: "all" }), "Show all"));
+  return items.length > 0 && card("Exclusive keys", h("ul.entries.keys", {}, items), remark);
 }
 
 /** @param {Overview} overview */
 function schedules(overview) {
-  const items = overview.schedules.map(({ server, tool, cron, tz, nextAt, lastJob, lastStatus }) =>
+  /** @type {(server: string, time: string) => string} */
+  const next = (server, time) =>
+    overview.processes.some((process) => process.server === server && !process.silent)
+      ? `next at ${clock(time, "short")}, ${fromNow(time, overview.now)}`
+      : `due at ${clock(time, "short")}, but no server is running`;
+  const items = overview.schedules.map(({ server, tool, cron, tz, nextAt, lastJob, lastStatus, skipping }) =>
     h(
       "li",
       { "data-key": `${server}/${tool} ${cron} ${tz}` },
       h("b", {}, toolLink(server, tool, overview)),
       h("code.muted", {}, `${cron} ${tz}`),
-      h("span.muted", {}, `next at ${clock(nextAt, "short")}, ${fromNow(nextAt, overview.now)}`),
+      h("span.muted", {}, skipping ? "skipped until its last job ends" : next(server, nextAt)),
       lastJob && h("span.muted", {}, h("a", to({ job: lastJob }), "Last job"), " ", badge(lastStatus ?? "")),
     ),
   );

@@ -1,6 +1,6 @@
 // The two plots. They stretch to any width, so their labels are HTML beside the drawing.
 
-import { state, to } from "./address.js";
+import { to } from "./address.js";
 import { h } from "./dom.js";
 import { clock, count, duration } from "./format.js";
 
@@ -12,8 +12,7 @@ const HEIGHT = 100;
 const ROUND_SECONDS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 40, 60, 120, 240, 600, 1200, 2400];
 
 /** @param {Overview} overview */
-export function plots({ history, periodSeconds }) {
-  const chosen = state().span ?? "1h";
+export function plots({ history, periodSeconds, span: chosen }) {
   const spans = SPANS.map((span) => h("a", { ...to({ span }), "aria-current": span === chosen }, span));
   return [
     throughput(history, periodSeconds, h("nav.choice", { "aria-label": "Time span" }, spans)),

@@ -1,26 +1,23 @@
 // One job, as its panel shows it. Why it failed or stands still comes first.
 
+import { actions, redoButton } from "./actions.js";
 import { to } from "./address.js";
-import { urlOf } from "./api.js";
-import { badge, h, jobLink } from "./dom.js";
-import { ago, clock, count, counted, duration, seconds } from "./format.js";
+import { badge, block, button, h, jobLink, section } from "./dom.js";
+import { ago, clock, count, duration, seconds } from "./format.js";
 import { outlook } from "./jobs.js";
+import { openAll, outputs } from "./outputs.js";
 import { deliveryList } from "./overview.js";
-import { questions, tree } from "./waits.js";
+import { answers, questions, tree } from "./waits.js";
 
-/** @import { Story } from "./api.js" */
+/** @import { Acting } from "./actions.js" */
+/** @import { Result, Story } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 
 const UNDERLINES = /^ +[~^]+\n/gm; // they point at nothing once a line wraps
 
 /**
- * What the panel knows beside the job.
- * @typedef {object} Visit
- * @property {{arguments?: string, result?: string}} whole The values that the job's story cuts short.
- * @property {string} [trouble] Why the job is out of date, or missing.
- * @property {boolean} [confirming]
- * @property {boolean} [busy]
- * @property {string} [problem] Why the operator's action failed.
+ * What the panel knows beside the job: its whole `arguments`, its `result`, and in `trouble` why it is out of date.
+ * @typedef {Acting & {arguments?: string, result?: Result, trouble?: string}} Visit
  */
 
 /**
@@ -39,18 +36,17 @@ export function story(job, visit) {
     h("div.actions", {}, actions(job, visit)),
     h("p.bad", { role: "alert" }, visit.problem),
     section("Questions", questions(job)),
+    section("Answers", answers(job)),
     section("Children", job.children && tree(job.jobId, job.children)),
     job.status === "failed" && traceback,
     section("The cleanup was given up", job.cleanupFailure && block(job.cleanupFailure, "pre.tail")),
-    section("Arguments", value(job, "arguments", visit)),
-    section("Result", value(job, "result", visit)),
-    section("Files", files(job)),
-    ...Object.entries(job.texts ?? {}).map(([key, text]) => section(`Text: ${key}`, block(text, "pre.tail"))),
+    section("Arguments", given(job, visit.arguments ?? job.arguments)),
+    ...outputs(job, visit.result),
     facts(job),
-    section("Steps", steps(job), job.steps.length, job.stepCount),
-    section("Attempts", attempts(job), job.attempts.length, job.attempt),
+    section("Steps", steps(job), leftOut(job.steps, job.stepCount)),
+    section("Attempts", attempts(job), leftOut(job.attempts, job.attempt)),
     job.status !== "failed" && traceback,
-    section("Timeline", timeline(job), job.events.length, job.sequence),
+    section("Timeline", timeline(job), leftOut(job.events, job.sequence)),
     section("Webhook deliveries", job.deliveries.length > 0 && deliveryList(job.deliveries)),
   );
 }
@@ -60,22 +56,19 @@ export function story(job, visit) {
  * @param {...Child} parts
  */
 export function frame(heading, ...parts) {
-  const attributes = { type: "button", "data-action": "close", "data-key": "close", "aria-label": "Close" };
+  const close = button("button", "close", "✕", { "data-key": "close", "aria-label": "Close" });
   // A part that is absent keeps its place, so that its coming does not rebuild the parts below it.
   const body = parts.map((part) => part || h("div"));
-  return h("article", {}, h("header", {}, heading, h("button", attributes, "✕")), body);
+  return h("article", {}, h("header", {}, heading, close), body);
 }
 
 /** What the caller is told of an exception says nothing, so the exception stands in its place. @param {Story} job */
-function failure({ error, cause, failedChild }) {
+function failure({ error, cause, origin, failedStep }) {
   if (!error) return false;
   const text = cause ? [h("p", {}, h("b", {}, cause))] : [h("p", {}, error.message), h("p.muted", {}, error.hint)];
-  const origin = failedChild && [
-    "It began in the child ",
-    h("a", to({ job: failedChild.jobId }), failedChild.tool),
-    ".",
-  ];
-  return h("div.failure", {}, h("code", {}, error.code), text, origin && h("p", {}, origin));
+  const child = origin && h("p", {}, "It began in the child ", h("a", to({ job: origin.jobId }), origin.tool), ".");
+  const step = failedStep && h("p", {}, "It failed in the step ", h("b", {}, failedStep), ".");
+  return h("div.failure", {}, h("code", {}, error.code), text, child || step);
 }
 
 /** JSON never ends like this. @param {string} [text] */
@@ -85,46 +78,10 @@ export function isCut(text) {
 
 /**
  * @param {Story} job
- * @param {"arguments" | "result"} name
- * @param {Visit} visit
+ * @param {string} text of its arguments
  */
-function value(job, name, { whole }) {
-  const text = whole[name] ?? job[name];
-  const all = h("a", { href: urlOf(`jobs/${job.jobId}/values/${name}`), target: "_blank" }, "Open all of it");
-  return text && h("div", {}, block(text, "pre"), isCut(text) && all);
-}
-
-/**
- * @param {Story} job
- * @param {Visit} visit
- * @returns {Child[]}
- */
-function actions(job, { confirming, busy }) {
-  /** @type {(name: string, action: string, text: string) => Element} */
-  const button = (name, action, text) => h(name, { type: "button", "data-action": action, disabled: busy }, text);
-  if (!job.endedAt) {
-    if (busy || job.cancelRequested) return [h("span.muted", {}, "Waiting for the handler to stop…")];
-    if (!confirming) return [button("button", "confirm", "Cancel job")];
-    return [
-      h("span", {}, "A cancel is final."),
-      button("button", "keep", "Keep it"),
-      button("button.danger", "cancel", "Yes, cancel it"),
-    ];
-  }
-  if (job.status === "completed") return [];
-  if (job.retriedAs) return [h("span", {}, "Retried as ", jobLink(job.retriedAs))];
-  if (job.noRetry) return [h("span.muted", {}, job.noRetry)];
-  if (!job.stepCount) return [button("button.primary", "retry", "Retry")];
-  const fromStart = button("button", "retry?keepSteps=false", "Retry from the start");
-  if (!job.cleanup) {
-    return [
-      button("button.primary", "retry", "Retry"),
-      fromStart,
-      h("span.muted", {}, "Retry keeps the finished steps."),
-    ];
-  }
-  const doubt = h("p", {}, "The job's cleanup has run, and may have undone its finished steps.");
-  return [doubt, fromStart, button("button", "retry?keepSteps=true", "Retry, keeping the steps")];
+function given(job, text) {
+  return text && h("div", {}, block(text, "pre"), isCut(text) && openAll(job, "values/arguments"));
 }
 
 /** @param {Story} job */
@@ -145,17 +102,6 @@ function facts(job) {
   return h("dl", {}, ...shown.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
 }
 
-/** A page cannot open a file of this machine, so such a URI is only shown. @param {Story} job */
-function files({ files = [] }) {
-  const items = files.map(({ name, mimeType, size, uri }) => {
-    const isLink = /^https?:/.test(uri);
-    const title = isLink ? h("a", { href: uri, target: "_blank", rel: "noreferrer" }, name) : h("b", {}, name);
-    const details = h("span.muted", {}, ` ${counted(size, "byte")}, ${mimeType}`);
-    return h("li", { "data-key": name }, h("p", {}, title, details), !isLink && h("code.muted", {}, uri));
-  });
-  return items.length > 0 && h("ul.files", { tabindex: 0 }, items);
-}
-
 /** @param {Story} job */
 function steps(job) {
   const first = Math.min(...job.steps.map((step) => seconds(step.startedAt)));
@@ -172,6 +118,7 @@ function steps(job) {
       h("svg", { viewBox: "0 0 100 1", preserveAspectRatio: "none", "aria-hidden": true }, bar),
       h("span.muted", {}, duration(took)),
       h("code.muted.cut", { title: step.value }, step.value),
+      !step.byCleanup && redoButton(job, step.key, "Redo from here"),
     );
   });
   return items.length > 0 && h("ol.steps", {}, items);
@@ -206,18 +153,9 @@ function timeline(job) {
 }
 
 /**
- * @param {string} title
- * @param {Child} body
+ * @param {unknown[]} shown
+ * @param {number} total
  */
-function section(title, body, shown = 0, total = 0) {
-  const leftOut = shown < total && h("small", {}, ` ${count(shown)} of ${count(total)}; “show --json” has all`);
-  return body && h("section", {}, h("h3", {}, title, leftOut), body);
-}
-
-/**
- * @param {string} text
- * @param {string} name of the element
- */
-function block(text, name) {
-  return h(name, { tabindex: 0 }, h("span", {}, text.trimEnd()));
+function leftOut(shown, total) {
+  return shown.length < total && `${count(shown.length)} of ${count(total)}; “show --json” has all`;
 }
