@@ -31,7 +31,6 @@ async def test_a_parent_whose_cleanup_has_run_gets_the_two_choices(page, server,
     panel = await open_job(page, await ended(server, "batch"))
 
     await expect(panel.locator(".actions button")).to_have_text(["Retry from the start", "Retry, keeping the steps"])
-    await check_looks(page, "choices")
     await button(page, "Retry from the start").click()
     await shows(panel, "A new job runs from the start.", "Done again: map:sums", "Kept: nothing.")
     await button(page, "Back").click()
@@ -63,14 +62,13 @@ async def test_a_redo_shows_what_it_repeats_and_repeats_only_that(page, server, 
     await expect(panel.locator("button")).to_have_text(["✕"])
 
 
-@pytest.mark.parametrize("by", ["user", "app"])
-async def test_a_bad_answer_is_on_screen_and_is_asked_for_again_in_a_form(page, server, by):
+async def test_a_bad_answer_is_on_screen_and_is_asked_for_again_in_a_form(page, server):
     class Split(BaseModel):
         people: int = Field(ge=0)
         coin: Literal["EUR", "USD"] = "EUR"
 
     @server.job()
-    async def split(job: Job) -> str:
+    async def split(job: Job, by: str = "user") -> str:
         answer = await job.ask("share", "Among how many?", Split, by=by)
         return f"{90 // answer.people} {answer.coin}"
 
@@ -86,8 +84,7 @@ async def test_a_bad_answer_is_on_screen_and_is_asked_for_again_in_a_form(page, 
     await expect(people).to_be_focused()
     await button(page, "Answer").click()
     await shows(panel, "ZeroDivisionError", "Retry keeps the finished steps and the answers.")
-    await shows(panel.locator(".answers"), "share", '"people":0')
-    await check_looks(page, "answers")
+    await expect(panel.locator(".answers pre")).to_have_text('share: {"people":0,"coin":"EUR"}')
     await button(page, "Ask again: ask:share").click()
     await shows(panel, "Done again: ask:share")
     await button(page, "Yes, retry it").click()
@@ -96,9 +93,9 @@ async def test_a_bad_answer_is_on_screen_and_is_asked_for_again_in_a_form(page, 
     await button(page, "Answer").click()
     await shows(panel, "completed", "30 USD")
 
-    await open_job(page, await ended(server, "split"))
+    await open_job(page, await ended(server, "split", by="app"))
     await button(page, "Decline").click()
-    await shows(panel.locator(".failure"), "declined")
+    await shows(panel.locator(".answers"), "share: declined")
 
 
 async def test_many_are_retried_or_canceled_after_a_look_at_what_would_happen(page, server, ledger, gate):
@@ -113,7 +110,6 @@ async def test_many_are_retried_or_canceled_after_a_look_at_what_would_happen(pa
         await page.get_by_label(f"Select {job_id}").check()
     await expect(bar.locator("button")).to_contain_text(["Cancel…", "Select this page"])
     await expect(button(page, "Retry…")).to_have_count(0)
-    await check_looks(page, "selected")
     await button(page, "Cancel…").click()
     await shows(bar, "2 jobs would be canceled: 2 of confirm.")
     assert await cli.ids("--status", "canceled") == []

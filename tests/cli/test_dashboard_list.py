@@ -89,7 +89,7 @@ async def test_a_job_is_found_by_its_local_time(page, server, ledger):
             snapshot = (await operator.find(job_id)).snapshot["createdAt"], created.astimezone(UTC).isoformat()
             sql = "UPDATE jobs SET created_at = $2, ended_at = $3, snapshot = replace(snapshot, $4, $5) WHERE id = $1"
             values = job_id, created.timestamp(), finished.timestamp(), *snapshot
-            await operator._transact(lambda tx, sql=sql, values=values: tx.execute(sql, *values))
+            await operator.transact(lambda tx, sql=sql, values=values: tx.execute(sql, *values))
 
     await shows(row_of(page, at_two).locator("time"), "14:00:30")
     await page.get_by_label("To", exact=True).fill(f"{two:%Y-%m-%d}T14:00")

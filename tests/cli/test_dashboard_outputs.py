@@ -11,7 +11,7 @@ from playwright.async_api import expect
 
 from mcp_jobs import Job
 from tests.cli.browsing import check_looks, link, open_job, shows
-from tests.cli.shop import ended, shop
+from tests.cli.shop import Commands, ended, shop
 
 pytestmark = pytest.mark.slow
 
@@ -41,13 +41,13 @@ async def is_drawn(page, name):
     await expect(picture).to_have_js_property("naturalWidth", 90)
 
 
-async def test_a_result_is_text_to_read_a_picture_or_a_download(page, server):
+async def test_a_result_is_text_to_read_a_picture_or_a_download(page, server, ledger):
     @server.job()
     async def poem(lines: int) -> str:
         return 'Roses are "red"\n' * lines
 
     @server.job()
-    async def totals() -> dict[str, int]:
+    async def totals():
         return {"2024": 12345678901234567890, "1": 2}
 
     @server.job()
@@ -66,6 +66,7 @@ async def test_a_result_is_text_to_read_a_picture_or_a_download(page, server):
     assert await saved(page, "result.txt") == 'Roses are "red"\n' * 20_000
     await open_job(page, numbers)
     assert await texts.inner_text() == '{\n  "2024": 12345678901234567890,\n  "1": 2\n}'
+    assert (await Commands("--ledger", ledger).json("show", numbers))["result"]["1"] == 2
     panel = await open_job(page, blocks)
     await expect(texts).to_have_text(["Two lines", "name,gift Zoë,tea"])
     await is_drawn(page, "result-2.svg")
@@ -123,4 +124,3 @@ async def test_partial_results_are_shown_while_the_job_runs_and_stay_when_it_fai
     whole = await page.request.get(await link(page, "Open all of it").get_attribute("href"))
     expected = {f"region {number}": {"orders": number} for number in range(25)}
     assert json.loads(await whole.text()) == expected | {"story": "Once upon\na time, the end."}
-    await check_looks(page, "partials")

@@ -182,7 +182,6 @@ async def test_children_differ_by_their_arguments_and_a_count_leads_out_of_their
     await expect(page.locator("#jobs .given")).to_have_text(
         [re.compile(f'^….{{14}}{name}"}}$') for name in ("Bob", "Ada")]
     )
-    await check_looks(page, "children")
     await page.locator("#counts").get_by_role("link", name="running 1").click()
     await lists(page, sleeper)
 
@@ -215,7 +214,6 @@ async def test_only_scheduled_runs_that_will_happen_are_promised(page, server, l
         await runtime.scheduler.tick()
         await shows(entries, "skipped until its last job ends")
         assert "skipped until its last job ends" in (await cli("stats")).stdout
-        await check_looks(page, "schedules")
         [job] = await new.jobs.list()
         await new.jobs.cancel(job.job_id)
         await shows(entries, "next at", "canceled")

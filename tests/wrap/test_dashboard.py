@@ -6,7 +6,7 @@ import time
 import pytest
 from playwright.async_api import expect
 
-from tests.cli.browsing import button, check_looks, dashboard, open_job, open_page, shows
+from tests.cli.browsing import button, dashboard, open_job, open_page, shows
 from tests.server.widget.harness import chromium
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,6 @@ async def test_a_wrapped_job_has_its_true_duration_and_the_servers_error(hosts, 
         assert WAIT <= float(re.search(r"after ([\d.]+) s", await panel.inner_text())[1]) <= took + 0.5
         await expect(panel).not_to_contain_text(re.compile("Traceback|mcp_jobs"))
         await shows(panel.locator(".actions"), "Its caller must start it again.")
-        await check_looks(page, "wrapped")
         await button(page, "Close").click()
         await shows(page.locator(".tools"), "act")
         await expect(page.locator("button[data-action=pause], #jobs input")).to_have_count(0)

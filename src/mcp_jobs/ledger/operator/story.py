@@ -41,6 +41,8 @@ async def story(operator: Operator, row: JobRow, *, abridged: bool) -> Json:
         ]
     else:
         payloads, bodies = await reader.payloads(row), await reader.all_events(row)
+    if "adopted" in row.state:  # a wrapped server's error has no frames but our own
+        payloads.pop("traceback", None)
     shown = slice(-LATEST if abridged else None, None)
     entries = await journal.read(operator.database, row.number, preview=PREVIEW + 1 if abridged else None)
     steps = journal.finished_steps(entries)
@@ -103,7 +105,7 @@ async def _texts(reader: Reads, row: JobRow, abridged: bool) -> dict[str, str]:
 
 def _value(stored: bytes, abridged: bool) -> Any:
     if not abridged:
-        return from_json(json_of(stored))
+        return from_json(stored)
     return stored[:PREVIEW].decode(errors="ignore") + ("…" if len(stored) > PREVIEW else "")
 
 
@@ -112,7 +114,7 @@ def _step(step: Entry, abridged: bool) -> Json:
         "key": step.key,
         "startedAt": rfc3339(step.started_at),
         "endedAt": rfc3339(step.ended_at),
-        "value": _value(step.value, abridged),
+        "value": _value(json_of(step.value), abridged),
         **without_nones(byCleanup=step.kind == "cleanup" or None),
     }
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pydantic_core import from_json
+
 from mcp_jobs.cli.operating import screen, wording
 from mcp_jobs.cli.operating.dashboard import actions, outputs
 from mcp_jobs.cli.operating.dashboard.queries import SPANS, Query
@@ -12,6 +14,7 @@ from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.owners import name_and_issuer
 from mcp_jobs.ledger.operator.stats import JointStats
 from mcp_jobs.ledger.operator.story import deliveries, story
+from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.wire import Json
 
 JOBS_PER_PAGE = 25
@@ -68,6 +71,7 @@ class Api:
             **await outputs.in_panel(operator, row),
             "events": [_worded_event(event) for event in job["events"]],
             "openQuestions": [_worded_question(question) for question in job["openQuestions"]],
+            "answers": [_worded_answers(entry) for entry in job["answers"]],
             "tracebackTitle": wording.traceback_title(job),
             **without_nones(origin=origin and {"jobId": origin.id, "tool": origin.tool}),
         }
@@ -117,3 +121,15 @@ def _worded_event(event: Json) -> Json:
 
 def _worded_question(question: Json) -> Json:
     return question | {"answeredBy": wording.who_answers(question)}
+
+
+def _worded_answers(entry: Json) -> Json:
+    """A line for each question of one `ask`, without what the ledger notes beside its answer."""
+    lines, is_cut = [], entry["value"].endswith("…")
+    answers = from_json(entry["value"].removesuffix("…"), allow_partial="trailing-strings")
+    if not isinstance(answers, dict):  # the whole entry is encrypted, and says so
+        return entry
+    for key, answer in answers.items():
+        instead = "encrypted, as it holds a secret" if "sealed" in answer else answer.get("refusal", "withdrawn")
+        lines.append(f"{key}: {dumps(answer['value']) if 'value' in answer else instead}")
+    return entry | {"value": "\n".join(lines) + ("…" if is_cut else "")}

@@ -21,7 +21,6 @@ from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.files import UNKNOWN_TYPE, is_mime_type, name_by_type, no_file, tamed_name
-from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.files.links import Download, download_headers
 
@@ -104,7 +103,7 @@ async def in_panel(operator: Operator, row: JobRow) -> Json:
     reader = operator.reader(row.server)
     keys = await partials.marks_of(reader, row, row.sequence)
     return {
-        "hasResult": bool(row.state.get("sizes")),
+        "hasResult": "sizes" in row.state and await reader.payload(row, "result", 0, 5) != b"null",
         "partials": [await _partial(reader, row, *key) for key in [*enumerate(keys)][-PARTIALS_SHOWN:]],
         "partialCount": len(keys),
         "filesAreHere": row.holds_folder and await store_of(operator.database, row.server) is not None,
@@ -128,7 +127,7 @@ async def _parts_of(reader: Reads, row: JobRow) -> list[Part]:
         return [Part("error.txt", "text/plain", await reader.payload(row, "message"), True)]
     if "result" not in sizes:
         return []
-    result = json_of(await reader.payload(row, "result"))
+    result = await reader.payload(row, "result")
     if "outline" not in sizes:
         return [_value_part(result)]
     content = from_json(await reader.payload(row, "reply"))["content"]

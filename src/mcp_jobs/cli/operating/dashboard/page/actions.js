@@ -74,7 +74,7 @@ function proposed(job, { path, body, plan }, disabled) {
   const doubt = job.actions.includes("retryKeepingSteps") && plan?.kept.length;
   return [
     h("p", {}, h("b", {}, body.fromStep ? `A new job runs from ${body.fromStep}.` : "A new job runs from the start.")),
-    h("p", {}, `Done again: ${some([...(plan?.again ?? []), "all that had not finished"], 21)}.`),
+    h("p", {}, `Done again: ${plan?.again.length ? `${some(plan.again)}, and ` : ""}all that had not finished.`),
     h("p", {}, `Kept: ${some(plan?.kept ?? []) || "nothing"}.`, doubt ? " The cleanup may have undone that." : ""),
     button("button", "back", "Back", { disabled }),
     button("button.primary", "confirm", "Yes, retry it", { disabled }),

@@ -145,7 +145,7 @@ function schedules(overview) {
       lastJob && h("span.muted", {}, h("a", to({ job: lastJob }), "Last job"), " ", badge(lastStatus ?? "")),
     ),
   );
-  return items.length > 0 && card("Schedules", h("ul.entries", {}, items));
+  return items.length > 0 && card("Schedules", h("ul.entries.schedules", {}, items));
 }
 
 /**

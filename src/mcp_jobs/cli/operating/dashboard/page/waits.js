@@ -16,7 +16,11 @@ export function questions({ jobId: asker, openQuestions, now }) {
       "li",
       { "data-key": key },
       h("p", {}, h("b", {}, message), " ", h("code.muted", {}, key)),
-      h("p.muted", {}, `${answeredBy} It lapses at ${clock(expiresAt, "short")}, ${fromNow(expiresAt, now)}.`),
+      h(
+        "p.muted",
+        {},
+        `${answeredBy} You may answer for the app. It lapses at ${clock(expiresAt, "short")}, ${fromNow(expiresAt, now)}.`,
+      ),
       jobId && h("p.muted", {}, "Asked by its child ", jobLink(jobId)),
       // A question that comes again, as after a refused answer, has a new schema and so a new form.
       h("div", { "data-own": key, "data-key": `${asker} ${JSON.stringify(schema)}` }),
