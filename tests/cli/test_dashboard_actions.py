@@ -95,7 +95,7 @@ async def test_a_bad_answer_is_on_screen_and_is_asked_for_again_in_a_form(page, 
 
     await open_job(page, await ended(server, "split", by="app"))
     await button(page, "Decline").click()
-    await shows(panel.locator(".answers"), "share: declined")
+    await shows(panel.locator(".failure"), "declined")
 
 
 async def test_many_are_retried_or_canceled_after_a_look_at_what_would_happen(page, server, ledger, gate):
