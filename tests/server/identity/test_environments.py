@@ -76,6 +76,7 @@ async def test_jobs_stay_with_their_environment_until_they_are_adopted(tmp_path)
             assert "(TARGET)" in note and "mcp-jobs adopt job_" in note
         shown = json.loads((await command("show", first["jobId"], "--json")).stdout)
         assert (shown["holdup"], shown["differingVariables"]) == ("other_environment", ["TARGET"])
+        assert "TARGET" in (await command("show", first["jobId"])).stdout
         assert (await data(production, "job_list"))["otherEnvironments"] == 5
 
         assert (await command("adopt", first["jobId"])).exit_code == 0

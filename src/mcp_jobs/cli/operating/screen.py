@@ -156,7 +156,7 @@ def _detail(job: Json, length: int = wording.LONGEST_TEXT) -> str:
     """A stall comes first, as a narrow terminal cuts the end."""
     line, holdup, words = (
         clipped(status_line(job), length),
-        wording.HOLDUPS.get(job.get("holdup", "")),
+        wording.holdup_words(job),
         wording.wake_words(job),
     )
     line += f" ({words} {_moment(job['wakesAt'])})" if words else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mcp_jobs.ledger.environments import in_words
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.forms.words import has_unseen_rule, rule_of
 from mcp_jobs.model.wire import Json
@@ -74,6 +75,12 @@ def wake_words(job: Json) -> str | None:
     if "waitingFor" in job:
         return "wakes at" if job["waitingFor"] == "sleep" else "waits at most until"
     return "starts at" if job["status"] == "pending" else "runs again at"
+
+
+def holdup_words(job: Json) -> str | None:
+    if names := job.get("differingVariables"):
+        return f"It was started with other environment variables ({in_words(names)}). See `mcp-jobs adopt`"
+    return HOLDUPS.get(job.get("holdup", ""))
 
 
 def is_stalled(job: Json) -> bool:

@@ -106,7 +106,7 @@ def _worded(job: Json) -> Json:
     return job | without_nones(
         doing=wording.status_line(job),
         wakeWords=wording.wake_words(job),
-        holdupText=wording.HOLDUPS.get(job.get("holdup", "")),
+        holdupText=wording.holdup_words(job),
         stalled=wording.is_stalled(job),
         ownerName=name,
         ownerIssuer=issuer,
