@@ -121,6 +121,24 @@ async def test_a_suspension_cuts_no_work_short(server, work):
     assert await result_of(server, "works_on") == 1
 
 
+@pytest.mark.parametrize("way", ["polls", "has an anyio deadline"])
+async def test_a_question_is_shown_though_its_handler_never_comes_to_rest(server, monkeypatch, way):
+    monkeypatch.setattr("mcp_jobs.handler.waits.coordinator.LONGEST_UNSEEN", 0.2)
+
+    @server.job()
+    async def asks(job: Job) -> bool:
+        if way == "has an anyio deadline":
+            with anyio.fail_after(600):
+                return (await job.ask("go", "Go on?", Confirmation)).ok
+        asking = asyncio.create_task(job.ask("go", "Go on?", Confirmation))
+        while not asking.done():
+            await asyncio.sleep(0.01)
+        return asking.result().ok
+
+    async with harness(server) as h:
+        assert (await h.run("asks", answers={"go": {"ok": True}})).result is True
+
+
 async def test_a_def_handler_is_suspended_only_once_all_of_its_threads_wait(server):
     finished = []
 

@@ -191,16 +191,10 @@ def threads_are_at_rest(main: int, blocked: Container[int | None]) -> bool:
     if main in blocked:
         return True
     stacks = {thread: [*_stack(frame)] for thread, frame in sys._current_frames().items()}
-    running = {
-        frame.f_locals["self"].future: thread
-        for thread, stack in stacks.items()
-        for frame in stack
-        if frame.f_code.co_qualname == "_WorkItem.run"
-    }
     seen, unvisited = {main}, [main]
     while unvisited:
         if (thread := unvisited.pop()) not in blocked:
-            if not (awaited := _threads_awaited_in(stacks.get(thread, []), running)):
+            if not (awaited := _threads_awaited_in(stacks.pop(thread, []), stacks)):
                 return False
             unvisited += awaited - seen
             seen |= awaited
@@ -213,13 +207,25 @@ def _stack(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _threads_awaited_in(stack: list[FrameType], running: dict[object, int]) -> set[int]:
+def _threads_awaited_in(stack: list[FrameType], others: dict[int, list[FrameType]]) -> set[int]:
     for frame in stack[:4]:
         if frame.f_code is threading.Thread.join.__code__:
             return {frame.f_locals["self"].ident}
         if frame.f_globals is vars(concurrent.futures._base) and stack[0].f_globals is vars(threading):
-            futures = frame.f_locals.get("fs") or [frame.f_locals.get("self")]
             if (waiter := frame.f_locals.get("waiter")) and waiter.event.is_set():
                 return set()
-            return {running[future] for future in futures if future in running}
+            futures = frame.f_locals.get("fs") or [frame.f_locals.get("self")]
+            awaited = {id(future) for future in futures if not future.done()}
+            return {thread for thread, frames in others.items() if awaited & _futures_served_in(frames)}
     return set()
+
+
+def _futures_served_in(stack: list[FrameType]) -> set[int]:
+    """The ids of what a thread was given to work on: a pool's future, or the arguments of the thread's target."""
+    served = set()
+    for frame in stack[-5:]:
+        if frame.f_code.co_qualname == "_WorkItem.run" and (item := frame.f_locals.get("self")):
+            served.add(id(item.future))
+        elif frame.f_code is threading.Thread.run.__code__:
+            served.update(map(id, getattr(frame.f_locals["self"], "_args", ())))
+    return served

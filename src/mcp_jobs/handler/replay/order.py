@@ -21,6 +21,7 @@ from mcp_jobs.model.journal import Entry, Kind, Order
 LONGEST_WAIT = 5.0
 LONGEST_WAIT_AGAIN = 0.1  # once an attempt has waited in vain, its code is known to have changed
 POLL = 0.005
+STALL = 0.1  # a longer poll means that the machine stood still, and so did the handler
 FEWEST_TICKS, MOST_TICKS = 3, 200  # of the event loop, between two outcomes
 TICKS_UNWATCHED = 8  # the same where there are too many tasks to look at
 MOST_WATCHED = 64
@@ -262,16 +263,18 @@ class Dispatcher:
             await self._await_cancels()
 
     async def _replay_next(self, head: Entry) -> None:
-        give_up_at = self._loop.time() + self._patience
+        patience = self._patience
         while self._head() is head and (self._arrived or self._ended or self._unstarted):
             if self._advance(head):
                 return
-            if self._loop.time() >= give_up_at:
+            if patience <= 0:
                 self._patience = LONGEST_WAIT_AGAIN
                 self._give_up_on(head)
                 return
+            began = self._loop.time()
             await self._stirred_within(POLL)
             await self._let_handler_act()
+            patience -= min(self._loop.time() - began, STALL)
 
     def _advance(self, head: Entry) -> bool:
         """Do what brings the replay past `head`, if anything can yet."""

@@ -7,6 +7,7 @@ has, and the handler can do nothing else, that task unwinds the handler, and the
 import asyncio
 import math
 import threading
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -28,6 +29,8 @@ from mcp_jobs.model.waits import LONGEST_REST, Begun, Suspension, WaitReason
 
 LOOK_EVERY = 1.0
 FIRST_POLL, SLOWEST_POLL = 0.002, 0.1  # for the end of the handler's own work, of which nothing tells us
+# A question is shown only by a suspension. A handler that polls for the answer would keep it unseen for ever.
+LONGEST_UNSEEN = 10.0
 REST_AFTER = 20  # waits; with fewer, a replay costs next to nothing
 
 _REASONS_FIRST_TO_LAST: tuple[WaitReason, ...] = ("children", "message", "sleep")
@@ -234,8 +237,13 @@ class Waits:
 
     def _is_at_rest(self, seen: Seen) -> bool:
         self._journal.store_cancels()
+        if self._journal.is_storing_setbacks or self._order.is_storing:
+            return False
+        if any(wait.questions and time.time() > wait.turn.started_at + LONGEST_UNSEEN for wait in self._open_waits()):
+            self._timed(self._activity(), seen)
+            return True
         # The time of an anyio cancel scope cannot be carried over to a later attempt, so the job keeps its slot.
-        if self._under_anyio_deadline or self._journal.is_storing_setbacks or self._order.is_storing:
+        if self._under_anyio_deadline:
             return False
         if isinstance(main := self._order.main, threading.Thread):
             blocked = {turn.caller.ident for turn in self._order.open if isinstance(turn.caller, threading.Thread)}

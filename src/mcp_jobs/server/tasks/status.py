@@ -95,5 +95,5 @@ async def tool_result(views: ViewContext, job: JobView, *, streamed: bool) -> Js
 async def _whole_reply(views: ViewContext, job: JobView, limit: int | None) -> Json | None:
     if limit and job.result_sizes["result"] > limit:
         return None
-    reply = await results.plain_reply(views.api, job)
+    reply = await results.plain_reply(views.api, job, notes.of_steering(job))
     return None if limit and len(dumps(reply).encode()) > limit else reply

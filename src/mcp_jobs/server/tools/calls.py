@@ -71,7 +71,7 @@ async def _outcome_within(
         if seconds:
             job = await wait_for(views, ctx, job, seconds)
         if seconds and job.status == "completed" and results.fits_inline(job, inline_limit(views, ctx)):
-            reply = await results.plain_reply(views.api, job)
+            reply = await results.plain_reply(views.api, job, notes.of_steering(job))
             reply["_meta"] = reply.get("_meta", {}) | replies.meta("result", job.id)
             # Without structured content the blocks are the value, which only the news of a join is worth changing.
             if started.joined or ("structuredContent" in reply and await _twin_runs(views, started)):

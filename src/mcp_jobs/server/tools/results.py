@@ -57,10 +57,11 @@ def fits_inline(job: JobView, limit: int) -> bool:
     return sizes.get("message", 0) + sizes.get("result", 0) + (sizes["reply"] if "outline" in sizes else 0) <= limit
 
 
-async def plain_reply(api: JobApi, job: JobView) -> Json:
+async def plain_reply(api: JobApi, job: JobView, notes: list[str]) -> Json:
     """What the tool would have answered, had it been a plain one: a `CallToolResult` in its wire form."""
     reply = await _own_reply(api, job)
     reply["content"] += link_blocks(job.snapshot, reply["content"])
+    reply["content"] += [{"type": "text", "text": note} for note in notes]
     return reply
 
 
