@@ -29,7 +29,7 @@ async def photograph_dashboard(browser):
         ledger = f"{folder}/jobs.db"
         async with busy_ledger(ledger), dashboard(ledger, Path(folder)) as (_, url), open_page(browser, url) as page:
             await shows(page.locator("#side"), "5 of 8 slots in use", "Schedules")
-            await page.set_viewport_size({"width": 1440, "height": 1232})
+            await page.set_viewport_size({"width": 1440, "height": 1300})
             await page.screenshot(path=IMAGES / "dashboard.png")
 
 
