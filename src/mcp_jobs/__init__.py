@@ -8,6 +8,7 @@ if _typing.TYPE_CHECKING:
     from mcp_jobs.client.jobs_client import JobsClient
     from mcp_jobs.core.delivery.fetch import fetch_public
     from mcp_jobs.core.delivery.policy import WebhookPolicy
+    from mcp_jobs.handler.commands.running import CommandResult
     from mcp_jobs.handler.definition.input_file import InputFile
     from mcp_jobs.handler.job import BlockingJob, Job
     from mcp_jobs.handler.limits import Limits
@@ -22,6 +23,7 @@ if _typing.TYPE_CHECKING:
 __all__ = [
     "EVERYONE",
     "BlockingJob",
+    "CommandResult",
     "Event",
     "Inbox",
     "InputFile",
@@ -47,6 +49,7 @@ _HOMES = {
     "client.jobs_client": ("JobsClient",),
     "core.delivery.fetch": ("fetch_public",),
     "core.delivery.policy": ("WebhookPolicy",),
+    "handler.commands.running": ("CommandResult",),
     "handler.definition.input_file": ("InputFile",),
     "handler.job": ("BlockingJob", "Job"),
     "handler.limits": ("Limits",),

@@ -211,6 +211,7 @@ def _author(event):
     """The handlers sign what they report as `attempt N`."""
     signature = {"job.progress": "message", "job.partial": "data", "job.completed": "summary"}.get(event["type"])
     is_signed = signature in event and " of " not in event[signature]  # a map's count is the ledger's
+    is_signed &= "log" not in event  # any attempt may show a command's output
     return int(event[signature].removeprefix("attempt ")) if is_signed else None
 
 

@@ -9,7 +9,8 @@ class Journal:
     """Unbuffered, each line is one appending write: processes can share the file, and `kill -9` loses nothing."""
 
     def __init__(self, path, *, buffered=False):
-        self._file = Path(path).open("ab", buffering=-1 if buffered else 0)  # noqa: SIM115
+        self.path = Path(path)
+        self._file = self.path.open("ab", buffering=-1 if buffered else 0)
 
     def write(self, what, **fields):
         self._file.write(json.dumps({"what": what, **fields}).encode() + b"\n")

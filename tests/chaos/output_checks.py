@@ -1,4 +1,4 @@
-"""Judges texts, files, steering and owners' retries, in the manner of `wait_checks.py`."""
+"""Judges texts, commands, files, steering and owners' retries, in the manner of `wait_checks.py`."""
 
 import hashlib
 import random
@@ -34,6 +34,16 @@ def wrong_texts(evidence):
         if text != expected:
             violations.append(f"{job_id} wrote {text!r}, not {expected!r}")
     return len(writers), violations
+
+
+def wrong_commands(evidence):
+    """No fault kills a supervisor, so a command runs once, however often its job is interrupted."""
+    runners, violations = evidence.of_kind("text"), []
+    for job_id, job in runners.items():
+        pids, tails = [deed["pid"] for deed in job.did("command ran")], {d["tail"] for d in job.did("command ended")}
+        if len(pids) != 1 or tails != {f"began\n{pids[0]}"}:
+            violations.append(f"{job_id} ran its command as the processes {pids}, and saw {sorted(tails)}")
+    return len(runners), violations
 
 
 def wrong_files(evidence):
@@ -81,6 +91,7 @@ def wrong_retries(evidence):
 
 CHECKS = {
     "wrong texts": ("texts", wrong_texts),
+    "wrong commands": ("commands", wrong_commands),
     "wrong files": ("jobs with files", wrong_files),
     "wrong steering": ("steered jobs", wrong_steering),
     "wrong retries": ("retried jobs", wrong_retries),

@@ -1,10 +1,16 @@
-"""The chaos run's jobs that write text, handle files, are steered or are retried. `output_checks.py` judges them."""
+"""The chaos run's jobs that write text, run commands, handle files, are steered or are retried.
+
+`output_checks.py` judges them.
+"""
 
 import asyncio
 from typing import Any
 
 from mcp_jobs import InputFile, Job, JobError
 from tests.chaos.output_checks import HEADING, STOP, words_of
+
+# It notes its start in the journal, and prints which process it is.
+SCRIPT = """printf '{"what": "command ran", "job": "%s", "pid": %s}\\n' "$2" $$ >> "$1"; echo began; sleep 1; echo $$"""
 
 
 def add_tools(server, journal, new_work, clean_up):
@@ -29,6 +35,8 @@ def add_tools(server, journal, new_work, clean_up):
         for step in map(str, range(steps)):
             job.write("story", HEADING)
             await take(work, job, step, write)
+        ran = await job.run("print", ["sh", "-c", SCRIPT, "sh", journal.path, job.id])
+        journal.write("command ended", job=job.id, tail=ran.tail)
         return work.result(number)
 
     @server.job(recover=100, cleanup=clean_up)

@@ -17,6 +17,8 @@ class Account:
         self.deeds = [{"what": "step stored", "job": job, "step": "0", "value": 2} for job in ("text", "retried")]
         self.deeds += [{"what": "step stored", "job": "retry", "step": "0", "value": 2}]
         self.deeds += [{"what": "step ran", "job": "retry", "step": "1"}]
+        self.deeds += [{"what": "command ran", "job": "text", "pid": 7}]
+        self.deeds += [{"what": "command ended", "job": "text", "tail": "began\n7"}]
 
     def violations(self):
         kinds = ("text", "file", "steered", "retried", "retry")
@@ -38,6 +40,10 @@ SPOILERS = {
         "by attempt 1.', not": lambda a: a.parts.pop(1),
         "by attempt 2..', not": lambda a: a.parts.append((25, ".")),
         "left a gap": lambda a: a.parts.append((26, "")),
+    },
+    "wrong commands": {
+        "processes [7, 7]": lambda a: a.deeds.append(a.deeds[4]),
+        "saw ['began']": lambda a: a.deeds[5].update(tail="began"),
     },
     "wrong files": {
         "gave the files [], not": lambda a: a.downloads.clear(),
@@ -61,7 +67,7 @@ SPOILERS = {
 
 
 def test_a_sound_account_passes():
-    assert [*Account().violations().values()] == [(1, [])] * 4
+    assert [*Account().violations().values()] == [(1, [])] * 5
 
 
 @pytest.mark.parametrize(("name", "words"), [(name, words) for name in SPOILERS for words in SPOILERS[name]])

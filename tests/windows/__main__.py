@@ -1,4 +1,4 @@
-"""Runs the stdio, takeover and isolation tests on Python for Windows, under Wine: `make windows`.
+"""Runs the stdio, takeover, isolation and command tests on Python for Windows, under Wine: `make windows`.
 
 Further arguments go to pytest, in place of that choice of tests.
 """
@@ -19,6 +19,7 @@ TESTS = [
     "tests/recovery/test_isolated.py",
     "tests/recovery/test_crashes.py",
     "tests/recovery/test_takeover.py",
+    "tests/commands",
     "tests/windows",
 ]
 PROGRAMS = {"wine": "Debian's wine and wine64", "ld": "binutils", "micromamba": "micromamba"}

@@ -10,6 +10,8 @@ from pydantic import BaseModel
 
 from mcp_jobs.handler import files
 from mcp_jobs.handler.attempt import AttemptState
+from mcp_jobs.handler.commands.arguments import Folder, Variables, Word
+from mcp_jobs.handler.commands.running import CommandResult, command_step
 from mcp_jobs.handler.definition.input_file import InputFile
 from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.files import Content, Link, ResourceLink
@@ -142,6 +144,28 @@ class Job(_Reporting):
         with attempt.steps.using(key, args) as step:
             return decoded(key, await attempt.in_task(attempt.steps.run, step, work), codec)
 
+    async def run(
+        self,
+        key: str,
+        command: Iterable[Word],
+        *,
+        cwd: Folder = None,
+        env: Variables = None,
+        timeout: Duration | None = None,
+        check: bool = True,
+    ) -> CommandResult:
+        """Run a program as a step, with no shell. It outlives the server, and the next attempt takes it up.
+
+        Its last lines are the partial result `key`, and its whole output is attached as `KEY.log`.
+
+        Args:
+            env: Variables to add to the server's. None removes one.
+            timeout: After this the program is killed, and `JobError` with code `timeout` is raised.
+            check: Whether a status other than 0 raises `JobError` with code `command_failed`.
+        """
+        with command_step(self._attempt, key, command, cwd, env, timeout, check) as step:
+            return await self._attempt.in_task(step.run)
+
     async def ask(
         self,
         key: str,
@@ -255,6 +279,22 @@ class BlockingJob(_Reporting):
 
         with attempt.steps.using(key, args, threading.current_thread()) as step:
             return decoded(key, attempt.step_from_thread(step, work), codec)
+
+    def run(
+        self,
+        key: str,
+        command: Iterable[Word],
+        *,
+        cwd: Folder = None,
+        env: Variables = None,
+        timeout: Duration | None = None,
+        check: bool = True,
+    ) -> CommandResult:
+        """As `Job.run`."""
+        self._attempt.checkpoint()
+        self._attempt.check_not_forked()
+        with command_step(self._attempt, key, command, cwd, env, timeout, check, threading.current_thread()) as step:
+            return self._attempt.await_from_thread(step.run())
 
     def ask(
         self,

@@ -91,6 +91,10 @@ class Redactor:
     def secrets(self) -> list[str]:
         return [*self._by_secret]
 
+    @property
+    def spellings(self) -> list[str]:
+        return self._spellings
+
     def learn(self, secrets: Iterable[str]) -> None:
         """Both tables are replaced whole, as other threads may be reading them."""
         if fresh := {text: _spellings_of(text) for text in secrets if text and text not in self._by_secret}:

@@ -16,6 +16,7 @@ from typing import Any, Protocol, cast
 
 from mcp_jobs.ledger import journal
 from mcp_jobs.ledger.batch import PART_SIZE, Batch
+from mcp_jobs.ledger.commands import Commands
 from mcp_jobs.ledger.database import Database, NoRoom, OneStatement, Refused, T, Transaction, Work
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.reads import Reads
@@ -42,6 +43,7 @@ class Ledger(Reads):
 
     def __init__(self, database: Database, server: str) -> None:
         super().__init__(database, server)
+        self.commands = Commands(self)
         self.claimant: Claimant | None = None
         self.listeners: list[Listener] = []
         self.skew = 0.0

@@ -89,6 +89,8 @@ class Partial(JobEvent):
     type: Literal["job.partial"]
     key: str
     data: JsonValue
+    log: str | None = None
+    """Only if `data` is a command's last lines: the name of the file that gets its whole output."""
 
 
 class FileAttached(JobEvent):

@@ -113,6 +113,11 @@ def tamed_name(name: str) -> str:
     return name if is_name(name) else ""
 
 
+def log_name(key: str) -> str:
+    """Of the file that has a command's whole output."""
+    return tamed_name(_NOT_IN_NAME.sub("_", key) + ".log")
+
+
 def is_mime_type(text: object) -> bool:
     return isinstance(text, str) and bool(_MIME_TYPE.fullmatch(text))
 

@@ -36,6 +36,7 @@ class Writer:
         """Each way to make an operation: its weight, whether it nests others, and the feature that it needs."""
         return [
             (self.step, 10, False, None),
+            (self.command, 0.6, False, None),
             (self.sleep, 2, False, None),
             (self.receive, 2, False, None),
             (self.ask, 2, False, None),
@@ -99,6 +100,9 @@ class Writer:
         if depth <= DEEPEST and self.dice.random() < 0.2:
             return replace(step, blocks=(self.block(step.place_of(0, place), depth + 1),))
         return step
+
+    def command(self, place, depth):
+        return operations.Command(self.key("command"), fails=self._fails(place), seconds=self._pick(0, 0, 0.1))
 
     def sleep(self, place, depth):
         return operations.Sleep(self.key("sleep"), seconds=self._pick(0, 0.01, 2, 10))

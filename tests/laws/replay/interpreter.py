@@ -19,7 +19,7 @@ from pathlib import Path
 from mcp_jobs import BlockingJob, Job, JobError
 
 # A job may fail with these, and is then retried. The last is how an exception of a local class is replayed.
-PLANNED_CODES = ("planned", "unanswered", "declined", "step_failed")
+PLANNED_CODES = ("planned", "unanswered", "declined", "command_failed", "step_failed")
 
 
 class PlannedError(Exception):

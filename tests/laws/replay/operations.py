@@ -1,6 +1,7 @@
 """The operations that use one method of `Job`. Each is plain data, and can play itself and show itself as Python."""
 
 import asyncio
+import json
 import time
 from dataclasses import dataclass, replace
 
@@ -175,6 +176,37 @@ class Step(Journalled):
                 page.add(f"{'if first_time(): ' if self.fails == 'at first' else ''}raise {self.error}(...)")
         again = "  # and once more if it fails" if self.tries > 1 else ""
         page.add(f"seen = {page.wait}job.step({page.key(self.key)}, {self.key}){again}")
+
+
+@dataclass(frozen=True)
+class Command(Journalled):
+    """The program itself notes that it ran, and prints the number of the attempt that started it."""
+
+    seconds: float = 0
+
+    SCRIPT = """
+        echo "$NOTE" >> "$CASE.notes"; sleep "$2"; echo "$ATTEMPT"
+        case "$3" in always) exit 1;; "at first") ! mkdir "$CASE.$1" 2> /dev/null;; esac"""
+
+    def fits(self, place):
+        return super().fits(place.but(in_step=False))
+
+    async def perform(self, line, key):
+        attempt = line.attempt
+        note = json.dumps({"attempt": attempt.number, "what": "ran", "key": key})
+        env = {"NOTE": note, "CASE": attempt.case, "ATTEMPT": attempt.number}
+        if not line.in_step:
+            attempt.under_way[key] = line.name
+        try:
+            ran = await line.job("run", key, ["sh", "-c", self.SCRIPT, "sh", key, self.seconds, self.fails], env=env)
+        except Exception:
+            attempt.under_way.pop(key, None)
+            raise
+        attempt.under_way.pop(key, None)
+        return {"made by": int(ran.tail)}
+
+    def source(self, key):
+        return f'run({key}, ["sleep", {self.seconds}])  # it fails {self.fails}'
 
 
 @dataclass(frozen=True)

@@ -155,6 +155,12 @@ async def draft(opening: str, job: Job) -> str:
     return ""
 
 
+@server.job(widget=True, wait=0)
+async def make(code: str, job: Job) -> None:
+    """Build the project."""
+    await job.run("build", [sys.executable, "-S", "-u", "-c", code])
+
+
 @server.job(widget=True, wait=20)
 async def add(a: int, b: int = 2) -> int:
     """Add two numbers."""

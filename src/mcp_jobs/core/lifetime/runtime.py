@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from contextlib import suppress
 from functools import partial
 
 from mcp_jobs.core.background import Background
@@ -19,6 +20,7 @@ from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.drivers.location import database_at
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.retention import sweep
+from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.worker.settings import WorkerSettings
 from mcp_jobs.worker.takeover import Takeover
 from mcp_jobs.worker.telemetry.metrics import Monitor
@@ -86,6 +88,7 @@ class Runtime:
         self.background.keep_doing(self._takeover.run)
         for duty in (self.timekeeper.run, self._catch_up, self._do_chores, monitor.sample, *self.sender.duties):
             self.background.keep_doing(duty)
+        self.background.keep_doing(self._sweep_commands)
         if self.files:
             self.ledger.listeners.append(self.files)
             self.background.keep_doing(self.files.keep_up)
@@ -146,6 +149,8 @@ class Runtime:
         await self.begin_stop()
         await self.background.cancel()
         try:
+            with suppress(LedgerError):
+                await self.ledger.commands.sweep()
             if self.files:
                 await self.files.close()
             await self.presence.withdraw()
@@ -170,6 +175,11 @@ class Runtime:
             await self.worker.catch_up()
             await asyncio.sleep(CATCH_UP_PAUSE)
             await self._foreign_commit.wait()
+
+    async def _sweep_commands(self) -> None:
+        while True:
+            await self.ledger.commands.sweep()
+            await asyncio.sleep(until_tick(CHORE_INTERVAL))
 
     async def _do_chores(self) -> None:
         while True:

@@ -62,6 +62,8 @@ class Reporter:
     def __init__(self, given: AttemptInput, record: Callable[[str, Json], None]) -> None:
         self.redactor = Redactor()
         self.replay: Replay
+        self.logs: dict[str, str] = {}
+        """By key, the name of the log of each partial result that is a command's output."""
         self._job_id, self._record, self._limits = given.job_id, record, given.limits
         self._events_left = given.limits.events_per_job - given.events
         self._filter = ProgressFilter(given.progress, given.stages)
@@ -190,7 +192,8 @@ class Reporter:
 
     def _record_partial(self, key: str, value: Any, subject: str) -> None:
         self._events_left -= 1
-        self._record("job.partial", {"key": key, "data": value, "subject": subject})
+        fields = {"key": key, "data": value, "subject": subject}
+        self._record("job.partial", fields | {"log": self.logs[key]} if key in self.logs else fields)
 
     def _flush_progress(self) -> None:
         for report in self._filter.flush(time.monotonic()):

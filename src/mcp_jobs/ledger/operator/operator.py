@@ -82,6 +82,7 @@ class Operator:
                 await asyncio.gather(*map(self._ledger.write, its), return_exceptions=True)
             else:
                 await self.transact(partial(_run_batch, server, its))
+                await self.reader(server).commands.sweep()  # no server may be there to kill a canceled job's commands
         for _, change in changes:
             if change.error and type(change.error) is not JobError:
                 raise change.error

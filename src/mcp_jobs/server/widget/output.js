@@ -45,7 +45,7 @@ export function jobOutput(job, { partial, result }) {
   /** @param {JobView} current */
   function update(current) {
     view = current;
-    const isStreamed = (/** @type {string} */ key) => !partial && view.written.has(key);
+    const isStreamed = (/** @type {string} */ key) => !partial && (view.written.has(key) || view.commands.has(key));
     const streamed = [...view.partials].filter(([key]) => isStreamed(key));
     const others = [...view.partials].filter(([key]) => !isStreamed(key));
     const attached = (view.status !== "expired" && view.snapshot.files) || [];
@@ -56,7 +56,7 @@ export function jobOutput(job, { partial, result }) {
     value.update(isRepeat ? undefined : view.result);
     blocks.update(view.result?.blocks, JSON.stringify(attached.map((/** @type {Json} */ file) => file.uri)));
     files.update(attached, hasEnded(view.status), job.host);
-    texts.update(streamed.slice(-limit), job.host);
+    texts.update(streamed.slice(-limit), view.commands, job.host);
     cards.update(others.slice(-limit).map(([key, data]) => [key, (!partial && view.exactPartials.get(key)) || data]));
     earlier.hidden = Math.max(streamed.length, others.length) <= limit;
     folder.hidden = !others.length;

@@ -51,8 +51,15 @@ function noticesOf(view) {
       "Ask for it in the chat.",
     ]);
   }
-  if (error) notices.push([isDeclined(view) ? "" : "danger", error.message, error.hint ?? ""]);
+  if (error) notices.push([isDeclined(view) ? "" : "danger", withoutOutput(error.message, view), error.hint ?? ""]);
   return notices;
+}
+
+/** A failed command's message repeats the lines that are shown below it. @param {string} message @param {JobView} view */
+function withoutOutput(message, { commands, partials }) {
+  const [first, , ...lines] = message.split("\n");
+  const isShown = lines.length && [...commands].some((key) => `${partials.get(key)}`.endsWith(lines.join("\n")));
+  return isShown ? first : message;
 }
 
 /** Draws the job in the page, and keeps it current. @param {Options} options */

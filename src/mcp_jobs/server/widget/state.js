@@ -14,6 +14,7 @@ import { hasEnded, JobTracker, methodOf, remember } from "./tracker.js";
  * @property {Map<string, unknown>} partials
  * @property {Map<string, unknown>} exactPartials For the built-in view: those that `partials` may have rounded or sorted.
  * @property {Set<string>} written The keys of the partial results that `job.write` made.
+ * @property {Set<string>} commands The keys of the partial results that are the last lines of a command.
  * @property {string[]} offers The `job_*` tools that the server says apply to the job now.
  * @property {Json} children Their `done` and `total`, and `wakesAt` if they sleep.
  * @property {Map<string, string>} warnings The latest few, as message to code.
@@ -40,6 +41,7 @@ export class JobState {
     partials: new Map(),
     exactPartials: new Map(),
     written: new Set(),
+    commands: new Set(),
     offers: [],
     children: {},
     warnings: new Map(),
@@ -81,6 +83,8 @@ export class JobState {
     else if (["job.partial", "job.text"].includes(event.type)) view.exactPartials.delete(event.key);
     if (event.type === "job.text") view.written.add(event.key);
     if (event.type === "job.partial") view.written.delete(event.key);
+    if (event.type === "job.partial" && event.log) view.commands.add(event.key);
+    else if (["job.partial", "job.text"].includes(event.type)) view.commands.delete(event.key);
     if (event.type.startsWith("job.")) view.retry = event.type === "job.retrying" ? event : undefined;
     if (event.type === "job.started") view.title = event.summary;
     if (event.type === "job.completed") view.summary = event.summary;

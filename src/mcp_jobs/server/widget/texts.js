@@ -1,4 +1,4 @@
-// Text as it is written. Each one stays at its end while it grows, unless its reader has scrolled up.
+// Text as it is written, and the last lines of commands. Each stays at its end, unless its reader has scrolled up.
 import { h } from "./dom.js";
 import { takingButtons } from "./taking.js";
 
@@ -21,9 +21,11 @@ function textStream(key, host) {
   const start = h("button", { class: "link", onclick: showAll }, "Show from the start");
   const buttons = takingButtons(host, `${key}.txt`, () => ({ mimeType: "text/plain", text: whole }), true);
 
-  /** @param {string} latest */
-  function update(latest) {
+  /** @param {string} latest @param {boolean} [isCommand] */
+  function update(latest, isCommand = false) {
     whole = latest;
+    body.classList.toggle("terminal", isCommand);
+    buttons.hidden = isCommand; // they would save only the last lines, and the whole log is among the files
     start.hidden = whole.length <= limit;
     const text = start.hidden ? whole : `…${whole.slice(-limit).replace(/^[\udc00-\udfff]/, "")}`;
     if (text === shown.data) return;
@@ -42,15 +44,15 @@ export function textStreams() {
   /** @type {Map<string, ReturnType<typeof textStream>>} */
   const streams = new Map();
 
-  /** @param {[string, unknown][]} entries @param {import("./host.js").Host} host */
-  function update(entries, host) {
+  /** @param {[string, unknown][]} entries @param {Set<string>} commands @param {import("./host.js").Host} host */
+  function update(entries, commands, host) {
     const wanted = new Map(entries.filter(([, text]) => text));
     for (const [key, { section }] of streams) if (!wanted.has(key) && streams.delete(key)) section.remove();
     [...wanted].forEach(([key, text], at) => {
       const stream = streams.get(key) ?? textStream(key, host);
       if (!streams.has(key)) element.insertBefore(stream.section, element.children[at] ?? null);
       streams.set(key, stream);
-      stream.update(`${text}`);
+      stream.update(`${text}`, commands.has(key));
     });
   }
   return { element, update };

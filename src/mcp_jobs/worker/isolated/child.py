@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import multiprocessing
 import os
 import pickle
 import sys
@@ -17,17 +16,18 @@ from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.handler.runner import Runner
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.journal import JournalChange
+from mcp_jobs.model.processes.tree import ProcessTree
 from mcp_jobs.model.wire import Json
 from mcp_jobs.worker.forks import default_signals_in_forks
-from mcp_jobs.worker.isolated.process_tree import ProcessTree, stand_apart
+from mcp_jobs.worker.isolated.guard import stand_apart
 from mcp_jobs.worker.telemetry import tracing
 
 Pipe = Any  # a different class on each platform
 
 
 class _Parent:
-    def __init__(self, pipe: Pipe) -> None:
-        self._pipe = pipe
+    def __init__(self, pipe: Pipe, tree: ProcessTree) -> None:
+        self._pipe, self._tree = pipe, tree
         self._tickets = itertools.count()
         self._unanswered: dict[int, Future[Any]] = {}
         self._lock = threading.Lock()
@@ -58,25 +58,25 @@ class _Parent:
                 ticket, result, error = self._pipe.recv()
                 future = self._unanswered.pop(ticket)
                 future.set_exception(error) if error else future.set_result(result)
-        ProcessTree(os.getpid()).kill()
+        self._tree.kill()
+        os._exit(1)
 
     def exit(self, outcome: outcomes.Outcome) -> NoReturn:
         """At once: a thread or task that the handler left behind must not keep the slot."""
         try:
             self.send("outcome", outcome)
-            for pool_worker in multiprocessing.active_children():  # it would wait for work for ever
-                pool_worker.kill()
+            self._tree.kill()  # here, as the tree's orphans can be found only while this process lives
             sys.stdout.flush()
         finally:
             os._exit(0)
 
 
-def main(pipe: Pipe) -> None:
-    stand_apart()
+def main(pipe: Pipe, tree_name: str) -> None:
+    tree = stand_apart(tree_name)
     if sys.platform != "win32":
         os.set_inheritable(pipe.fileno(), False)
     given, packed, carrier = pipe.recv()
-    parent = _Parent(pipe)
+    parent = _Parent(pipe, tree)
     threading.Thread(target=parent.listen, daemon=True).start()
     try:
         signature = pickle.loads(packed)

@@ -19,8 +19,10 @@ from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.errors import JobCanceled
 from mcp_jobs.model.outcomes import Outcome
+from mcp_jobs.model.processes.tree import ProcessTree
+from mcp_jobs.model.wire import new_id
 from mcp_jobs.worker.isolated import child, shipping
-from mcp_jobs.worker.isolated.process_tree import ProcessTree
+from mcp_jobs.worker.isolated.guard import tied_to_this_process
 from mcp_jobs.worker.telemetry import tracing
 
 DEATH_POLL = 0.2
@@ -36,7 +38,8 @@ class IsolatedRunner:
         # Not as the process's arguments: `start` blocks for good on large ones if the child dies in its imports.
         self._to_child.put((given, shipping.packed(signature), carrier))
         self._pipe, self._childs_pipe = spawn.Pipe()
-        self._process = spawn.Process(target=child.main, args=(self._childs_pipe,))
+        self._tree_name = new_id("tree")
+        self._process = spawn.Process(target=child.main, args=(self._childs_pipe, self._tree_name))
         self._sink = sink
         self._tree: ProcessTree | None = None
         self._outcome: Outcome = outcomes.Lost()
@@ -59,8 +62,7 @@ class IsolatedRunner:
     def stop(self) -> None:
         self._stopping = True
         if self._tree and not self._exited:
-            self._tree.kill()
-            self._process.kill()  # it may not lead a group yet
+            _start_thread(self._tree.kill)  # it looks at all of the machine's processes
 
     def abandon(self) -> None:
         """Nothing is held back on this side."""
@@ -70,19 +72,16 @@ class IsolatedRunner:
             self._process.start()
         assert self._process.pid
         try:
-            self._tree = tree = ProcessTree(self._process.pid)
-            with tree.tied_to_this_process():
+            self._tree = tree = ProcessTree(self._tree_name, self._process.pid)
+            with tied_to_this_process(tree):
                 relay = _start_thread(self._relay)
                 _start_thread(self._feed)
                 if self._stopping:
                     self.stop()
                 self._process.join()
                 self._exited = True
-                if self._process.exitcode:  # first, as a fork would keep the relay waiting for the rest of a message
-                    tree.kill()
+                tree.kill()  # first, as a fork would keep the relay waiting for the rest of a message
                 relay.join()
-                if isinstance(self._outcome, outcomes.Lost):
-                    tree.kill()
         finally:
             self._to_child.put(None)
             self._process.kill()  # if a thread or the guard could not start

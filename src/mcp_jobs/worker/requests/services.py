@@ -1,6 +1,7 @@
 """What the worker's side has at hand when it serves a handler's request."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 
 from mcp_jobs.ledger.ledger import Ledger
@@ -24,6 +25,7 @@ class AttemptServices:
     unattended: asyncio.Event
     """Set once the app of a stdio server has left, so that nobody will answer a question."""
     sealer: Sealer
+    began_at: float = field(default_factory=time.time)
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     spawning: asyncio.Lock = field(default_factory=asyncio.Lock)
     given_up: set[int] = field(default_factory=set)

@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from mcp_jobs.handler.attempt import uncancellable_future
+from mcp_jobs.handler.commands.running import EndCommand, StartCommand
 from mcp_jobs.handler.context import AskInPlace, GiveUp, ReadResource
 from mcp_jobs.handler.files import Attach, OpenFile
 from mcp_jobs.handler.steering import ReadSteering
@@ -19,7 +20,7 @@ from mcp_jobs.model.errors import JobCanceled, LedgerError
 from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.outcomes import Suspending
 from mcp_jobs.model.wire import Json
-from mcp_jobs.worker.requests import children, in_place, waiting
+from mcp_jobs.worker.requests import children, commands, in_place, waiting
 from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.writer import RETRY_PAUSE
 
@@ -43,6 +44,8 @@ SERVED: Mapping[type, Callable[[Any, AttemptServices], Awaitable[Any]]] = {
     requests.FindTool: children.find_tool,
     requests.StartChildren: children.start_children,
     requests.GiveUpChildren: children.give_up,
+    StartCommand: commands.start,
+    EndCommand: commands.end,
     **dict.fromkeys((Attach, OpenFile), _serve_files),
 }
 

@@ -108,7 +108,7 @@ class _Transaction:
 class PostgresDatabase:
     def __init__(self, url: str) -> None:
         address = Address(url)
-        self.name = address.name
+        self.name, self.url = address.name, url
         self.eager = self.may_doze = False
         self.runs_statements_alone = True
         self._schema = address.schema

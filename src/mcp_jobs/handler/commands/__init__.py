@@ -1,0 +1,1 @@
+"""`job.run`: a step that runs a program."""
