@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mcp_jobs.model.processes.output import Log, Masker
-from mcp_jobs.model.processes.terminal import MOST_CHARACTERS, Terminal
+from mcp_jobs.processes.output import Log, Masker
+from mcp_jobs.processes.terminal import MOST_CHARACTERS, Terminal
 
 SCREENS = {
     "a\r\nb\r\n": "a\nb",

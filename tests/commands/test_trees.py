@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from mcp_jobs import JobsClient
-from mcp_jobs.model.processes.tree import VARIABLE, ProcessTree, birth_of
+from mcp_jobs.processes.tree import VARIABLE, ProcessTree, birth_of
 from tests.commands.app import builder, program, started, survivors
 from tests.support import needs
 from tests.support.waiting import until
@@ -36,7 +36,7 @@ async def test_an_isolated_jobs_whole_tree_dies_with_the_server(tmp_path, proces
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has job objects")
 async def test_without_proc_a_tree_is_found_by_ps_and_a_stranger_is_spared(tmp_path, monkeypatch):
     needs.program("ps")
-    monkeypatch.setattr("mcp_jobs.model.processes.listing.HAS_PROC", False)
+    monkeypatch.setattr("mcp_jobs.processes.listing.HAS_PROC", False)
     name, nap = f"tree-{os.getpid()}", [sys.executable, "-S", "-c", "input()"]
     with (
         subprocess.Popen(program(tmp_path, "children", "marked"), env=os.environ | {VARIABLE: name}) as root,

@@ -16,7 +16,7 @@ from mcp_jobs.ledger.reads import Reads
 from mcp_jobs.ledger.record.places import has_retired
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import digest
-from mcp_jobs.model.processes.command import Command, Order, Watcher, end_all
+from mcp_jobs.processes.command import Command, Order, Watcher, end_all
 
 WATCHER = "mcp_jobs.ledger.operator.watching:is_over_at"
 OF_CLEANUP = ".cleanup"  # a cleanup's commands run after their job's end

@@ -11,8 +11,8 @@ from pydantic import SecretStr
 from mcp_jobs.handler.definition.spec import checked_seconds
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.errors import Duration, JobError
-from mcp_jobs.model.processes.command import Order
 from mcp_jobs.model.secret_values import MASK
+from mcp_jobs.processes.command import Order
 
 Word = str | os.PathLike[str] | SecretStr | int | float
 Folder = str | os.PathLike[str] | None

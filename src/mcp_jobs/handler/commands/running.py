@@ -20,10 +20,10 @@ from mcp_jobs.handler.output.texts import LONGEST_ESCAPE
 from mcp_jobs.handler.steps import StepCall, decoded
 from mcp_jobs.model.errors import Duration, JobCanceled, JobError
 from mcp_jobs.model.files import log_name
-from mcp_jobs.model.processes.command import Command, Exit, Order
-from mcp_jobs.model.processes.terminal import last_of
 from mcp_jobs.model.snapshot import SNAPSHOT_TEXT
 from mcp_jobs.model.values.codec import codec_for
+from mcp_jobs.processes.command import Command, Exit, Order
+from mcp_jobs.processes.terminal import last_of
 
 MOST_STARTS = 3  # in one attempt, of a command that keeps losing its supervisor
 # Seconds. Each pause is a share of the time so far, so a short command is prompt and a long one makes few events.

@@ -16,8 +16,8 @@ from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.handler.runner import Runner
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.journal import JournalChange
-from mcp_jobs.model.processes.tree import ProcessTree
 from mcp_jobs.model.wire import Json
+from mcp_jobs.processes.tree import ProcessTree
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.isolated.guard import stand_apart
 from mcp_jobs.worker.telemetry import tracing

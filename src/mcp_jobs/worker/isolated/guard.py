@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from mcp_jobs.model.processes.launching import python_calling
-from mcp_jobs.model.processes.tree import ProcessTree
+from mcp_jobs.processes.launching import python_calling
+from mcp_jobs.processes.tree import ProcessTree
 from mcp_jobs.worker.forks import in_forks
 
 if sys.platform == "win32":
@@ -38,7 +38,7 @@ else:
     @contextmanager
     def tied_to_this_process(tree: ProcessTree) -> Iterator[None]:
         """A shell waits for the end of a pipe that only this process holds. It costs far less than a Python."""
-        killer = python_calling("mcp_jobs.model.processes.tree", "kill_tree", tree.name, str(tree.root))
+        killer = python_calling("mcp_jobs.processes.tree", "kill_tree", tree.name, str(tree.root))
         with ExitStack() as stack:
             with suppress(FileNotFoundError):  # in an image without a shell, the child must notice by itself
                 guard = subprocess.Popen(

@@ -19,8 +19,8 @@ from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.model import outcomes
 from mcp_jobs.model.errors import JobCanceled
 from mcp_jobs.model.outcomes import Outcome
-from mcp_jobs.model.processes.tree import ProcessTree
 from mcp_jobs.model.wire import new_id
+from mcp_jobs.processes.tree import ProcessTree
 from mcp_jobs.worker.isolated import child, shipping
 from mcp_jobs.worker.isolated.guard import tied_to_this_process
 from mcp_jobs.worker.telemetry import tracing

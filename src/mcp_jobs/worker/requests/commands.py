@@ -8,7 +8,7 @@ from mcp_jobs.handler.commands.running import EndCommand, StartCommand
 from mcp_jobs.ledger import files
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.processes.command import Command
+from mcp_jobs.processes.command import Command
 from mcp_jobs.worker.requests.services import AttemptServices
 
 LARGEST_LOG = 128 * 1024 * 1024

@@ -16,10 +16,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from mcp_jobs.model.processes.command import GRACE, Command, Exit, Order, Watcher
-from mcp_jobs.model.processes.output import Log, Masker
-from mcp_jobs.model.processes.terminal import Terminal
-from mcp_jobs.model.processes.tree import POLL, VARIABLE, ProcessTree, birth_of
+from mcp_jobs.processes.command import GRACE, Command, Exit, Order, Watcher
+from mcp_jobs.processes.output import Log, Masker
+from mcp_jobs.processes.terminal import Terminal
+from mcp_jobs.processes.tree import POLL, VARIABLE, ProcessTree, birth_of
 
 TICK = 0.1
 LOCK_TRIES = 100  # whoever asks whether a supervisor lives takes the lock for a moment

@@ -23,8 +23,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NotRequired, TypedDict
 
-from mcp_jobs.model.processes.launching import python_calling
-from mcp_jobs.model.processes.tree import LONGEST_KILL, POLL, VARIABLE, ProcessTree, birth_of
+from mcp_jobs.processes.launching import python_calling
+from mcp_jobs.processes.tree import LONGEST_KILL, POLL, VARIABLE, ProcessTree, birth_of
 
 GRACE = 1.0  # seconds between SIGTERM and SIGKILL
 
@@ -135,7 +135,7 @@ class Command:
             self.write("until", until)
         if self.is_supervised or self.exit:
             return
-        argv = python_calling("mcp_jobs.model.processes.supervisor", "main", str(self.folder))
+        argv = python_calling("mcp_jobs.processes.supervisor", "main", str(self.folder))
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         process = _start_apart(argv, cwd=self.folder.anchor, env={**os.environ, VARIABLE: self.tree_name}, **streams)
         assert process.stdin and process.stdout

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-_IMPORT_FOLDER = str(Path(__file__).parents[3])
+_IMPORT_FOLDER = str(Path(__file__).parents[2])
 
 
 def python_calling(module: str, function: str, *arguments: str) -> list[str]:

@@ -61,8 +61,8 @@ if sys.platform == "win32":
                 time.sleep(POLL)
 
 else:
-    from mcp_jobs.model.processes.listing import birth_of as birth_of
-    from mcp_jobs.model.processes.listing import living_processes
+    from mcp_jobs.processes.listing import birth_of as birth_of
+    from mcp_jobs.processes.listing import living_processes
 
     PR_SET_CHILD_SUBREAPER = 36
 
