@@ -2,7 +2,8 @@
 
 import asyncio
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from mcp_jobs.model.encoding import owner_key
 from mcp_jobs.model.feeds import Bookmark, Selection
 from tests.cli.shop import Commands, ended
 from tests.support.app import Confirmation, lines, new_server, note, passed
+from tests.support.processes import is_running
 from tests.support.waiting import snapshot_where, until
 
 ADA, BOB = "ada-owner", "bob-owner"
@@ -90,7 +92,10 @@ def stored(ledger, tmp_path, request):
             request.getfixturevalue("postgres").dump(f"--schema={ledger.rpartition('=')[2]}") if "://" in ledger else ""
         )
         contents = [str(dump).encode(), *(str(path.relative_to(tmp_path)).encode() for path in paths)]
-        return b"".join(contents + [path.read_bytes() for path in paths if path.is_file()])
+        for path in filter(Path.is_file, paths):
+            with suppress(FileNotFoundError):  # a running job's scratch file
+                contents.append(path.read_bytes())
+        return b"".join(contents)
 
     return read
 
@@ -227,6 +232,23 @@ async def test_a_store_at_a_url_is_cleared_only_through_that_url(ledger, cli, st
     assert traces_in(stored(), ADA, "private words") == ["private words"]
     await cli("purge", "--owner", ADA, "--yes", env={"MCP_JOBS_FILES": url})
     assert traces_in(stored(), "private words") == []
+
+
+@pytest.mark.parametrize("ledger", ["sqlite"], indirect=True)
+async def test_a_running_command_is_killed_and_its_output_goes(server, stored, effects):
+    script = "import os, sys, time; print('private words', flush=True); print(os.getpid(), file=open(sys.argv[1], 'w'))"
+
+    @server.job()
+    async def build(job: Job) -> None:
+        await job.run("build", [sys.executable, "-c", f"{script}; time.sleep(120)", effects])
+
+    async with server.jobs as jobs:
+        job = await jobs.submit("build", owner=ADA)
+        [pid] = await until(lambda: lines(effects))
+        await until(lambda: traces_in(stored(), "private words"))
+        await jobs.purge(ADA)
+        assert traces_in(stored(), ADA, "private words", job.job_id) == []
+        await until(lambda: not is_running(pid))
 
 
 async def test_a_job_can_purge_its_own_owner(server, stored):

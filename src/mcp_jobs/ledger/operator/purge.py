@@ -99,6 +99,7 @@ async def purge(operator: Operator, owner: str, erase_files: EraseFiles, progres
         if server in servers:
             await work.erase_records()
         await work.erase_files(erase_files)
+        await operator.reader(server).commands.sweep()  # the output of their commands is in folders of its own
     if path := file_of(operator.database):
         await asyncio.to_thread(erase_what_was_deleted, path)
     if any([await not_dead(operator.database, server) for server in servers]):
