@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -124,3 +125,24 @@ async def test_partial_results_are_shown_while_the_job_runs_and_stay_when_it_fai
     whole = await page.request.get(await link(page, "Open all of it").get_attribute("href"))
     expected = {f"region {number}": {"orders": number} for number in range(25)}
     assert json.loads(await whole.text()) == expected | {"story": "Once upon\na time, the end."}
+
+
+async def test_a_commands_lines_look_as_in_a_terminal_and_its_log_is_offered(page, server, gate):
+    program = f"""if True:
+        import os, time
+        print("\\x1b[32mok\\x1b[0m  " + "wide " * 60 + "\\n10%\\r99%", flush=True)
+        while not os.path.exists({str(gate)!r}): time.sleep(0.02)"""
+
+    @server.job()
+    async def build(job: Job) -> None:
+        await job.run("make", [sys.executable, "-c", program])
+
+    lines = (await open_job(page, (await server.jobs.submit("build")).job_id)).locator(".terminal")
+
+    await expect(lines).to_have_text(re.compile(r"^ok  (wide ?){60}\n99%$"))
+    assert await lines.evaluate("lines => lines.scrollWidth > lines.clientWidth")
+    await expect(link(page, "Save the whole log")).to_have_count(0)
+    gate.touch()
+    log = await page.request.get(await link(page, "Save the whole log").get_attribute("href"))
+    assert "make.log" in log.headers["content-disposition"] and "99%" in await log.text()
+    await check_looks(page, "command")

@@ -69,6 +69,14 @@ async def value_of(reads: Reads, job: JobRow, marks: Sequence[Mark]) -> tuple[st
     return key, "".join(parts) if parts else value
 
 
+async def log_of(reads: Reads, job: JobRow, marks: Sequence[Mark]) -> str | None:
+    """If the value is a command's last lines, the name of the file that gets its whole output."""
+    async for event in _events(reads, job, [marks[-1].sequence]):
+        if "log" in event:
+            return str(event["log"])
+    return None
+
+
 def last_of(marks: Sequence[Mark], characters: int) -> Sequence[Mark]:
     """Those that make up a text's last `characters`, or a little more."""
     wanted_from = (marks[-1].offset or 0) - characters

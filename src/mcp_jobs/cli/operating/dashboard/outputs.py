@@ -15,6 +15,7 @@ from mcp_jobs.core.api.file_api import open_in
 from mcp_jobs.core.files.service import store_of
 from mcp_jobs.ledger import files
 from mcp_jobs.ledger.events import partials
+from mcp_jobs.ledger.operator.diagnosis import without_nones
 from mcp_jobs.ledger.operator.ledgers import Ledgers
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.reads import Reads
@@ -117,7 +118,8 @@ async def _partial(reader: Reads, row: JobRow, place: int, marks: list[partials.
     text, is_text = _readable(value), isinstance(value, str)
     if is_cut := bool(last[0].offset) or len(text) > LONGEST_PARTIAL:
         text = f"…{text[-LONGEST_PARTIAL:]}" if is_text else f"{text[:LONGEST_PARTIAL]}…"
-    return {"place": place, "key": key, "text": text, "isText": is_text, "isCut": is_cut}
+    shown = {"place": place, "key": key, "text": text, "isText": is_text, "isCut": is_cut}
+    return shown | without_nones(log=await partials.log_of(reader, row, marks) if is_text else None)
 
 
 async def _parts_of(reader: Reads, row: JobRow) -> list[Part]:

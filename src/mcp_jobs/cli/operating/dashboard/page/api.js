@@ -28,7 +28,7 @@
  * @typedef {{key: string, message: string, schema: Record<string, any>, answeredBy: string, expiresAt: string,
  *   jobId?: string}} Question
  * @typedef {{counts: Record<string, number>, jobs: (Job & {children?: Brood})[]}} Brood
- * @typedef {{place: number, key: string, text: string, isText: boolean, isCut: boolean}} PartialResult
+ * @typedef {{place: number, key: string, text: string, isText: boolean, isCut: boolean, log?: string}} PartialResult
  * @typedef {{parts: {name: string, mimeType: string, size: number, text?: string, isCut?: boolean}[],
  *   count: number}} Result
  * @typedef {{jobId: string, outcome: string, tool?: string, error?: {message: string}}} Outcome

@@ -95,14 +95,15 @@ function caption({ name, mimeType, size }, href, remark) {
 
 /** @param {Story} job */
 function partials(job) {
-  const items = job.partials.map(({ place, key, text, isText, isCut }) =>
-    h(
-      "li",
-      { "data-key": place },
-      h("p", {}, h("b", {}, key), " ", isCut && openAll(job, `partials/${place}`)),
-      block(text, isText ? "pre.tail" : "pre"),
-    ),
-  );
+  const items = job.partials.map(({ place, key, text, isText, isCut, log }) => {
+    const file = job.files?.find(({ name }) => name === log); // it is attached when its command ends
+    const href = file && addressOf(job, file);
+    const whole = href
+      ? h("a", { href, download: "" }, "Save the whole log")
+      : isCut && openAll(job, `partials/${place}`);
+    const body = block(text, log ? "pre.tail.terminal" : isText ? "pre.tail" : "pre");
+    return h("li", { "data-key": place }, h("p", {}, h("b", {}, key), " ", whole), body);
+  });
   return items.length > 0 && h("ul.parts.partials", {}, items);
 }
 
