@@ -10,7 +10,8 @@ from typing import Literal, cast
 from mcp_jobs.ledger import children
 from mcp_jobs.ledger.record.changes import Kept, Start
 from mcp_jobs.ledger.record.lines import map_line
-from mcp_jobs.ledger.record.row import JobRow, JobState
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.ledger.record.state import JobState
 from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.encoding import digest, is_anonymous, retry_key
 from mcp_jobs.model.files import Source, slot_in

@@ -1,4 +1,4 @@
-"""The one machine that opens and closes a server's jobs.
+"""Opens and closes a server's ledger and worker.
 
     closed -> opening -> open -> closing -> closed
 
@@ -253,7 +253,7 @@ class Core:
                     else:
                         cycle.guests.add(user)
                         if _guest.get() not in cycle.guests:
-                            _guest.set(user)  # the close waits for this guest, who must not wait for it in turn
+                            _guest.set(user)  # a nested entry that waited for the close would deadlock
                     return cycle
             await asyncio.wrap_future(cycle.closed)
 

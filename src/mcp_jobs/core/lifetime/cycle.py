@@ -1,4 +1,4 @@
-"""One way round the core's machine: who uses it, its lifespans, its runtime and its signals."""
+"""The state of a `Core` from one opening to its close: its users, lifespans, runtime and signal handlers."""
 
 import asyncio
 import threading
@@ -35,15 +35,15 @@ class Cycle:
         self.loop = asyncio.get_running_loop()
         self.state = State.OPENING
         self.users: set[object] = set()
-        self.guests: set[object] = set()  # users on other loops, who cannot keep this one running
+        self.guests: set[object] = set()  # users on other event loops, which cannot keep this loop running
         self.calls: set[object] = set()
         self.takes_calls = True
         self.servers = 0
         self.signals: ExitStack | None = None
-        self.lifespans: list[asyncio.Task[Any] | None] = []  # who is in one, from before its start to after its end
+        self.lifespans: list[asyncio.Task[Any] | None] = []  # the tasks that are inside the app's lifespan
         self.contexts: list[Any] = []  # what those yielded, oldest first
         self.has_context = asyncio.Event()
-        self.keeper: asyncio.Task[None] | None = None  # holds a lifespan for users who bring none
+        self.keeper: asyncio.Task[None] | None = None  # runs the lifespan when no server is there to run it
         self.connecting: asyncio.Task[Runtime] | None = None
         self.runtime: Runtime | None = None
         self.closing: asyncio.Task[None] | None = None
@@ -97,7 +97,7 @@ class Cycle:
             return
         was_stopping = self.runtime.stopping.is_set()
         stopped = self.runtime.begin_stop()
-        if was_stopping and self.role.kind == "stdio":  # an app that must ask twice kills within half a second
+        if was_stopping and self.role.kind == "stdio":  # a host kills within half a second of its second signal
             self.runtime.worker.hurry()
         if then_dies:
             self.state = State.CLOSING
@@ -110,7 +110,7 @@ run_by: ContextVar[Cycle | None] = ContextVar("run_by", default=None)
 
 @asynccontextmanager
 async def _marked(cycle: Cycle, lifespan: AbstractAsyncContextManager[Any]) -> AsyncIterator[Any]:
-    """`lifespan`, with its own code and the tasks that it starts known as run by the core."""
+    """Run `lifespan` so that `run_by` marks its code and its tasks, and not the code of the block that it surrounds."""
     before = run_by.get()
     run_by.set(cycle)
     try:

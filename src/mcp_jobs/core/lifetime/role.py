@@ -15,7 +15,7 @@ class Role:
     kind: ProcessKind
     options: Options
     launches: tuple[str, ...] = ()
-    """Those whose jobs it sees to. The jobs that it starts belong to the first."""
+    """The launches whose jobs this process runs. A launch is one start of a stdio server. New jobs go to the first."""
     delegates: bool = False
     """Whether a background process runs its jobs."""
     assignment: Assignment | None = None

@@ -203,7 +203,7 @@ class Journal:
 
     def _entry_of(self, turn: Turn, ending: Ending, value: bytes = b"null", traces: Traces | None = None) -> Entry:
         self._last_position += 1
-        kind, order = ("cleanup", None) if self._is_cleanup else (turn.kind, self.order.place_of(turn))
+        kind, order = ("cleanup", None) if self._is_cleanup else (turn.kind, self.order.order_of(turn))
         return Entry(self._last_position, kind, turn.key, ending, turn.started_at, time.time(), value, traces, order)
 
     def _note_cancel(self, turn: Turn, error: BaseException, on_cancel: Callable[[], object] | None) -> None:

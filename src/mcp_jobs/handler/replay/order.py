@@ -142,7 +142,7 @@ class Dispatcher:
         self._dispatch()
         return turn.may_start
 
-    def place_of(self, turn: Turn) -> Order | None:
+    def order_of(self, turn: Turn) -> Order | None:
         """For a new entry: what a later attempt must wait for. None for a call that new code has put among old ones."""
         if (head := self._head()) and self._stands_in_way(turn, head):
             if head.order and head.order.get("follows") == turn.follows and turn.follows is not None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from mcp_jobs.ledger.record.row import JobRow, JobState, ListedFile
+from mcp_jobs.ledger.record.row import JobRow, ListedFile
+from mcp_jobs.ledger.record.state import JobState
 from mcp_jobs.ledger.schedules import Schedule
 from mcp_jobs.model.outcomes import Returned
 from mcp_jobs.model.policy import HandlerPolicy

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 
-from mcp_jobs.ledger.record import lifecycle, suspensions, tallies
+from mcp_jobs.ledger.record import lifecycle, parents, suspensions, tallies
 from mcp_jobs.ledger.record.changes import Spawn, Start
 from mcp_jobs.ledger.record.lines import FIRST_IN_LINE, Lines, map_line
 from mcp_jobs.ledger.record.locked_rows import LockedRows, Move
@@ -65,7 +65,7 @@ class Family:
             what = f"The job's tree would have {descendants:,} children"
             raise limit_exceeded("children", spawn.most, what, "Give each child more to do.")
         rows.apply(rows[root_id], lambda root: root.state.update({"descendants": descendants}))
-        rows.apply(rows[parent.id], partial(lifecycle.add_children, spawn=spawn))
+        rows.apply(rows[parent.id], partial(parents.add_children, spawn=spawn))
         return True
 
     def _create(self, parent: JobRow, start: Start, number: int, job_id: str) -> None:
@@ -114,9 +114,9 @@ class Family:
             rows.apply(child, lifecycle.admit)
         rows.apply(rows[parent_id], partial(tallies.count_active, wait=wait, more=len(children)))
 
-    async def _cancel_children(self, parents: list[JobRow], reason: str, wait: str | None = None) -> None:
+    async def _cancel_children(self, jobs: list[JobRow], reason: str, wait: str | None = None) -> None:
         rows = self._rows
-        for child in await rows.lock_where(UNFINISHED_CHILDREN, [parent.id for parent in parents]):
+        for child in await rows.lock_where(UNFINISHED_CHILDREN, [job.id for job in jobs]):
             if wait in (None, child.state["wait"]):
                 rows.apply(child, partial(lifecycle.cancel, reason=reason))
 
@@ -145,9 +145,9 @@ def _count(parent: JobRow, moves: list[Move]) -> None:
     for move in moves:
         if _ends(move):
             wait = move.after.state["wait"]
-            lifecycle.count_end(parent, move.after, was_active=move.before.awaits != map_line(parent.id, wait))
-    lifecycle.count_retired(parent, sum(map(_retires, moves)))
-    lifecycle.report_maps(parent)
+            parents.count_end(parent, move.after, was_active=move.before.awaits != map_line(parent.id, wait))
+    parents.count_retired(parent, sum(map(_retires, moves)))
+    parents.report_maps(parent)
 
 
 def _ends(move: Move) -> bool:

@@ -1,7 +1,7 @@
 """The transitions of a job's row, from its creation to the end of its cleanup.
 
 Each is a plain function of a locked draft, with no I/O. `places.py` has the moves that they make, `suspensions.py` the
-transitions of waits, and `tallies.py` the counts of a parent's maps.
+transitions of waits, and `parents.py` those of a job that has children.
 """
 
 import json
@@ -10,8 +10,8 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
-from mcp_jobs.ledger.record import suspects, suspensions, tallies
-from mcp_jobs.ledger.record.changes import Spawn, Start
+from mcp_jobs.ledger.record import suspects, suspensions
+from mcp_jobs.ledger.record.changes import Start
 from mcp_jobs.ledger.record.places import Place, enqueue, has_retired, move, place_of, sleep, stand_in
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import digest
@@ -31,7 +31,6 @@ from mcp_jobs.model.outcomes import (
 )
 from mcp_jobs.model.policy import CLEANUP, HandlerPolicy, backoff
 from mcp_jobs.model.questions import Answer
-from mcp_jobs.model.waits import CHILDREN, Tally
 from mcp_jobs.model.wire import rfc3339
 
 logger = logging.getLogger("mcp_jobs")
@@ -148,10 +147,10 @@ def end(row: JobRow, event_type: str, **fields: Any) -> None:
         row.new_payloads["secrets"] = None
     if row.status == "completed" or not row.state.get("cleanup"):
         row.state.pop("cleanup", None)
-    _begin_cleanup(row)
+    begin_cleanup(row)
 
 
-def _begin_cleanup(row: JobRow) -> None:
+def begin_cleanup(row: JobRow) -> None:
     """A cleanup waits until the job's descendants have stopped, or their work could follow its undoing."""
     if row.ended and not row.has_open_children and row.state.pop("cleanup", False):
         enqueue(row, first=True)
@@ -260,56 +259,6 @@ def change_journal(row: JobRow, change: JournalChange) -> None:
 
 def keep_payloads(row: JobRow, payloads: Mapping[str, bytes]) -> None:
     row.new_payloads.update(payloads)
-
-
-def add_children(row: JobRow, spawn: Spawn) -> None:
-    row.state["open_children"] = row.state.get("open_children", 0) + len(spawn.children)
-    row.new_payloads.update(spawn.payloads)
-    if spawn.tally:
-        tallies.keep(row, spawn.wait, spawn.tally)
-    tallies.count_active(row, spawn.wait, sum(child.line is None for child in spawn.children))
-
-
-def give_up_children(row: JobRow, wait: str) -> None:
-    """The handler has canceled a call or a map. `family.py` then cancels the children."""
-    if row.has_open_children:
-        row.given_up = wait
-        tallies.drop(row, wait)
-        suspensions.signal(row, "")  # a row that does not change is not followed up
-
-
-def count_end(row: JobRow, child: JobRow, *, was_active: bool) -> None:
-    """A call comes out with its child. A map does with its last one, or with the first failure."""
-    wait = child.state["wait"]
-    tallies.count_active(row, wait, -was_active)
-    if (tally := row.maps.get(wait)) is None:
-        suspensions.signal(row, CHILDREN)
-    elif "failed" in tally:
-        return
-    elif child.status != "completed" and tally["stops_at_failure"]:
-        tallies.keep(row, wait, Tally(failed=child.id))
-        suspensions.signal(row, CHILDREN)
-    else:
-        tallies.keep(row, wait, tally | {"done": tally["done"] + 1})
-
-
-def count_retired(row: JobRow, children: int) -> None:
-    if left := row.state.pop("open_children", 0) - children:
-        row.state["open_children"] = left
-    _begin_cleanup(row)
-
-
-def report_maps(row: JobRow) -> None:
-    """Record the count as progress, a thousand times for each map at most. Then close the maps that are done."""
-    moved = {wait: each for wait, each in tallies.running(row).items() if tallies.thousandths(each) != each["told"]}
-    if moved and row.status == "running":
-        percentage, stage = max(map(tallies.percentage, moved.values())), row.snapshot.get("stage", "Working")
-        row.record("job.progress", percentage=percentage, stage=stage, **tallies.as_shown(row))
-    for wait, tally in moved.items():
-        tallies.keep(row, wait, tally | {"told": tallies.thousandths(tally)})
-        if tally["done"] == tally["total"]:
-            tallies.drop(row, wait)
-            suspensions.signal(row, CHILDREN)
 
 
 def conclude(row: JobRow, policy: HandlerPolicy, outcome: Outcome) -> None:

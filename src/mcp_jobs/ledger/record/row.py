@@ -9,24 +9,23 @@ it through the transitions in this package.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Self, TypedDict
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic_core import from_json
 
 from mcp_jobs.ledger.database import Row
+from mcp_jobs.ledger.record.snapshots import clipped, show_event
+from mcp_jobs.ledger.record.state import JobState
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.files import FILES_SHOWN, Source, StoredFile, as_shown
 from mcp_jobs.model.journal import JournalChange
-from mcp_jobs.model.outcomes import Cause
 from mcp_jobs.model.questions import Answer, OpenQuestion
 from mcp_jobs.model.snapshot import SNAPSHOT_TEXT, Snapshot
 from mcp_jobs.model.states import ENDS, Status, next_state
-from mcp_jobs.model.waits import Suspension, Tally
+from mcp_jobs.model.waits import Tally
 from mcp_jobs.model.wire import Json, rfc3339
 
-STAGES_KEPT = 50
 NEVER = 1e18
-_OF_A_WAIT = ("waitingFor", "wakesAt", "done", "total")
 _TIMES = ("lease_until", "wake_at", "deadline", "overrun_until")
 
 FIXED_COLUMNS = "number, id, server, owner, tool, key, created_at, parent, root"
@@ -36,93 +35,6 @@ _PLAIN_COLUMNS = (
 CHANGING_COLUMNS = f"{_PLAIN_COLUMNS}, snapshot, state, due_at, priority"
 # What to select for `JobRow.from_stored`. Packed, as Python's SQLite driver gives up the GIL for every column.
 COLUMNS = f"json_build_array({FIXED_COLUMNS}, {_PLAIN_COLUMNS}), snapshot, state"
-
-
-class Trial(TypedDict):
-    """An attempt that follows a loss. `suspects.py` has the rules."""
-
-    since: float
-    lenient: bool  # under the default `recover`
-    excused: bool  # its loss would not count
-
-
-class JobState(TypedDict, total=False):
-    """What the ledger keeps about a job that no client sees and no statement filters by. It stays small."""
-
-    # Fixed by its start, in `starts.py`.
-    fingerprint: str  # of the arguments, to tell a repeated start from a reused key
-    secret_mark: tuple[str, str]  # the same for its secrets: the name of a key, and a MAC under that
-    stamps: str  # the same for the sizes and times of the local files among them
-    caller: Literal["stdio", "other"]  # how it came, if an MCP caller started it
-    host_has_forms: bool
-    folder: str  # the only working folder in which the job may run
-    environment: str  # the same for the environment, until the operator has another adopt it
-    unanswered: bool  # no call has been answered with the job yet, so a repeat is a retry
-    launch: str  # the launch whose processes run the job
-    priority: int  # among its owner's queued jobs of its tool, the highest goes first
-    terms: list[str]  # what code must know to run it
-    exclusive: str  # the key's text
-    adopted: bool  # its work was under way before it, as under `wrap`, and its arguments were never stored
-    has_secrets: bool  # stays after they are erased
-    trace: dict[str, str]  # the W3C trace context of the start
-    deadline: float
-    time_allowed: float  # the deadline's length, which a retry gets afresh
-    retry_of: str  # the job that this one retries, which may itself be a retry
-    redone_from: str  # the digest of the step from which that was retried
-    origin: str  # what its step keys derive from, if not from its id
-    earlier_origins: list[tuple[int, str]]  # the same for the steps that a retry kept, up to a position each
-    # Its way through the places, in `lifecycle.py`.
-    lacked: list[str]  # the terms for which it was set aside
-    lease_until: float
-    wake_at: float
-    pause: str  # why it is asleep between two attempts
-    writes: int  # of the current attempt, so that a write whose outcome was unknown can be repeated
-    overrun_until: float  # until when a handler that has lost its claim counts as still running
-    cancel_reason: str
-    recover: int
-    has_no_steps: bool  # so `recover` is 0, though the tool did not set it
-    failures: int
-    cleanup: bool  # a cleanup is owed if the job fails or is canceled
-    cleanups: int
-    cause: Cause  # of the latest attempt that raised
-    # Losses of its worker, in `suspects.py`.
-    losses: int
-    strikes: int  # losses since the last sign of health
-    trial: Trial
-    # Waits, in `suspensions.py`.
-    suspension: Suspension
-    has_waited: bool  # its latest attempt ended in a wait
-    signals: int  # counts what may wake the job, so that an attempt is not suspended past something it has not seen
-    questions: dict[str, OpenQuestion]
-    still_open: dict[str, OpenQuestion]  # the questions of a job that something else has woken
-    answers: dict[str, Answer]  # those that are not in the journal yet
-    settled: list[str]  # the latest questions whose answers have left the row
-    rounds: dict[str, int]  # how often a question has been asked, if more than once
-    asked_in_place: int  # how many questions its handler has waited for without leaving its slot
-    handed_over: bool  # its task has ended with a question, for clients that have no forms
-    steering: list[tuple[int, str]]  # the position and the start of each text that its handler has not read
-    mailbox_secret: str
-    # What it has made.
-    stages: list[str]
-    has_partials: bool
-    has_text: bool
-    has_steps: bool
-    sizes: dict[str, int]  # of the result's payloads, in bytes
-    sealed_sizes: dict[str, int]  # the same for the payloads inside a result that is encrypted
-    # Files, in `files.py`.
-    links: str  # what their URIs begin with, if the caller's transport says
-    file_totals: tuple[int, int]  # their count and their bytes. Once this is there, the job holds its folder
-    to_copy: dict[str, Source]  # the inputs that are not yet in the store
-    # Of a parent, in `tallies.py` and `family.py`.
-    open_children: int  # those that have not retired
-    maps: dict[str, Tally]
-    descendants: int  # only of a root
-    # Of a child.
-    ancestors: list[str]  # from the root down
-    lineage: str  # the same for the child that a retry of the root would start in its place
-    kept_by: int  # the root, if that is a retry and may have such children's results
-    wait: str  # the parent's call or map that made it
-    held_above: dict[str, str]  # for each key that an ancestor holds, the nearest such ancestor
 
 
 class Fenced(Exception):
@@ -445,60 +357,16 @@ class JobRow:
         self.new_events.append(
             NewEvent(event_type, self.sequence, body, subject, self.attempt if ends_attempt else None)
         )
-        self._show(event_type, _clipped(fields) if len(body) > SNAPSHOT_TEXT else fields)
-        self.snapshot.update(status=self.status, sequence=self.sequence, updatedAt=timestamp)
-        self.snapshot.setdefault("createdAt", timestamp)
-
-    def _show(self, event_type: str, fields: Json) -> None:
-        snapshot = self.snapshot
+        if event_type == "job.created":
+            self.snapshot.update(jobId=self.id, tool=self.tool, status=self.status, percentage=0, attempt=0)
+            if self.parent:
+                self.snapshot["parentId"] = self.parent
         if self.status in ENDS:
             self.ended_at = self.now
-            self.hide("etaSeconds", "questions", "cancelRequested", "message", *_OF_A_WAIT)
-            if unread := self.state.get("steering"):
-                snapshot["unreadSteering"] = [text for _, text in unread]
-        match event_type:
-            case "job.created":
-                snapshot.update(jobId=self.id, tool=self.tool, status=self.status, percentage=0, attempt=0)
-                if self.parent:
-                    snapshot["parentId"] = self.parent
-            case "job.progress":
-                self.hide("message", "etaSeconds", "done", "total")
-                snapshot.update(fields)
-                stages = self.state.get("stages", [])
-                if fields["stage"] not in stages:
-                    self.state["stages"] = [*stages[-STAGES_KEPT:], fields["stage"]]
-            case "job.partial":
-                self.state["has_partials"] = True
-            case "job.text":
-                self.state["has_partials"] = self.state["has_text"] = True
-            case "job.retrying":
-                self.hide("etaSeconds")
-                self.state["pause"] = fields["message"]
-                snapshot["message"] = f"{fields['message']} (runs again at {fields['retryAt']})"
-            case "job.input_required":
-                self.hide("etaSeconds", "waitingFor", "wakesAt")
-                snapshot.update(fields)
-            case "job.suspended":
-                self.hide("etaSeconds", *_OF_A_WAIT)
-                snapshot.update(waitingFor=fields["reason"], message=fields["message"])
-                if "total" in fields:
-                    snapshot.update(done=fields["done"], total=fields["total"])
-                if "until" in fields:
-                    snapshot["wakesAt"] = fields["until"]
-            case "job.resumed":
-                self.hide("questions")
-                if "suspension" in self.state:
-                    self.hide("message", *_OF_A_WAIT)
-            case "job.cancel_requested":
-                snapshot["cancelRequested"] = True
-            case "job.completed":
-                snapshot.update(fields, percentage=100)
-            case "job.failed":
-                snapshot["error"] = fields
-            case "job.canceled" if "reason" in fields:
-                snapshot["message"] = fields["reason"]
-            case "system.warning":
-                snapshot["warning"] = fields
+        self.snapshot["status"] = self.status
+        show_event(self.snapshot, self.state, event_type, clipped(fields) if len(body) > SNAPSHOT_TEXT else fields)
+        self.snapshot.update(sequence=self.sequence, updatedAt=timestamp)
+        self.snapshot.setdefault("createdAt", timestamp)
 
     def list_file(self, listed: ListedFile, replaced: StoredFile | None = None) -> None:
         """Write a file with this row, count it, and show it in the snapshot if it is among the first."""
@@ -517,14 +385,3 @@ class JobRow:
             self.snapshot["files"] = [*files, shown]
         else:
             self.snapshot["moreFiles"] = self.snapshot.get("moreFiles", 0) + 1
-
-    def hide(self, *names: str) -> None:
-        for name in names:
-            self.snapshot.pop(name, None)
-
-
-def _clipped(fields: Json) -> Json:
-    return {
-        name: value[:SNAPSHOT_TEXT] + "…" if isinstance(value, str) and len(value) > SNAPSHOT_TEXT else value
-        for name, value in fields.items()
-    }

@@ -4,7 +4,8 @@ A job is a suspect after two losses with no sign of health between them. A new s
 attempt that outlives a lease. A worker holds one suspect at a time, so the culprit takes no other suspect with it.
 """
 
-from mcp_jobs.ledger.record.row import JobRow, Trial
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.ledger.record.state import Trial
 from mcp_jobs.model.policy import HandlerPolicy
 
 STRIKES = 2

@@ -42,7 +42,7 @@ class Patience:
         try:
             yield self._shortened(client, seconds)
         except asyncio.CancelledError:
-            if call is None or self._under_way.get(key) == began:  # else its repeat has taught the lesson
+            if call is None or self._under_way.get(key) == began:  # else the repeat has recorded this timeout
                 self._learn(client, monotonic() - began)
             raise
         finally:
@@ -63,7 +63,7 @@ class Patience:
         if seconds < SHORTEST_TIMEOUT:
             return
         before = self._lessons.pop(client, None)
-        # Waits that one closing connection ends together are no second time.
+        # A closing connection ends several waits at once, which must not count as a second timeout.
         is_timeout = (
             before and before.waits_left < WAITS_ON_TRIAL and math.isclose(before.gave_up_after, seconds, rel_tol=0.1)
         )

@@ -9,7 +9,7 @@ from mcp_jobs.handler.definition.spec import Handler, Signature
 from mcp_jobs.handler.files import FinishCopying
 from mcp_jobs.handler.waits.requests import Ends, FindTool, GiveUpChildren, Look, StartChildren, defined_at
 from mcp_jobs.ledger import children, journal, starts
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import parents
 from mcp_jobs.ledger.record.changes import Spawn
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import caller_of_key
@@ -89,7 +89,7 @@ async def _spawn_of(request: StartChildren, handler: Handler, attempt: AttemptSe
 
 async def give_up(request: GiveUpChildren, attempt: AttemptServices) -> None:
     async with attempt.spawning:  # so that children which are being started are canceled too
-        await asyncio.wrap_future(attempt.writer.write(partial(lifecycle.give_up_children, wait=request.id)))
+        await asyncio.wrap_future(attempt.writer.write(partial(parents.give_up_children, wait=request.id)))
 
 
 async def ends_of(look: Look, parent: JobRow, attempt: AttemptServices) -> dict[str, Ends]:
