@@ -29,6 +29,7 @@ GROUPS = (
     "results",
     "writes",
     "workflows",
+    "agents",
     "sleepers",
     "loops",
     "wake",
@@ -100,6 +101,11 @@ async def run(group, rounds):
                 url = stack.enter_context(Postgres(fsync=True)).url
                 rates = await alternate(partial(workflows.beside_dbos, url), ["ours", "dbos"], rounds)
                 return rates | await alternate(partial(workflows.maps, url), workflows.MAPS, rounds)
+            case "agents":
+                from bench import agents
+
+                added = await alternate(agents.measure, agents.CONTENDERS, rounds)
+                return added | await alternate(agents.measure, agents.LENGTHS, 1)
             case "sleepers":
                 return await alternate(workflows.sleepers, ["ours"], 1)
             case "loops":

@@ -18,7 +18,14 @@ from tests.support.forking import start_python
 from tests.support.needs import ROOT
 
 PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-MODULES = ("mcp_jobs", "mcp_jobs.testing", "mcp_jobs.fastmcp", "mcp_jobs.celery")
+MODULES = (
+    "mcp_jobs",
+    "mcp_jobs.testing",
+    "mcp_jobs.fastmcp",
+    "mcp_jobs.celery",
+    "mcp_jobs.pydantic_ai",
+    "mcp_jobs.openai_agents",
+)
 TESTED_ELSEWHERE = ("docs/tutorial.md", "docs/testing.md", "docs/patterns.md", "docs/fastmcp.md")
 BLOCKS = {
     f"{name}-{number}": code

@@ -43,6 +43,8 @@ class StepObserver(Protocol):
 
 
 step_observer: ContextVar[StepObserver | None] = ContextVar("step_observer", default=None)
+running_attempt: ContextVar["AttemptState | None"] = ContextVar("running_attempt", default=None)
+"""In a handler or a cleanup, and in the tasks and threads that have its context. An agent finds its job by it."""
 
 
 class Sink(Protocol):
@@ -78,7 +80,7 @@ class AttemptState:
         """For a `def` with a `Context`, which calls that through `anyio.from_thread`, as in a plain tool."""
         self.saw_stop = False
         """Whether the handler has read that it should stop. What it then returns is not its whole result."""
-        self._loop = asyncio.get_running_loop()
+        self.loop = asyncio.get_running_loop()
         self._loop_thread = threading.get_ident()
         self._cancellable: set[asyncio.Task[Any] | Future[Any]] = set()
         self._threads: set[Future[Any]] = set()
@@ -89,6 +91,8 @@ class AttemptState:
         self._waiting: Waiting | None = None
         self._main_task: asyncio.Task[Any] | None = None
         self.interrupted = False
+        self.agent_runs: Any = None
+        """Belongs to `agents.py`."""
 
     @cached_property
     def steering(self) -> Steering:
@@ -200,7 +204,7 @@ class AttemptState:
 
         if self.uses_anyio_threads:
             running = anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=anyio.CapacityLimiter(1))
-            self._loop.create_task(running).add_done_callback(not_started)
+            self.loop.create_task(running).add_done_callback(not_started)
             return asyncio.wrap_future(future)
         context = contextvars.copy_context()
         thread = threading.Thread(target=context.run, args=(work,), name=f"mcp-jobs-{self.input.job_id}", daemon=True)
@@ -219,7 +223,7 @@ class AttemptState:
             if inspect.iscoroutine(awaitable):
                 awaitable.close()
             raise RuntimeError(WAITS_ON_LOOP)
-        future = asyncio.run_coroutine_threadsafe(wait(), self._loop)
+        future = asyncio.run_coroutine_threadsafe(wait(), self.loop)
         self._cancellable.add(future)
         if self.stopping:  # since the thread's last checkpoint
             future.cancel()
@@ -252,7 +256,7 @@ class AttemptState:
             if error := await asyncio.wrap_future(has_worked):
                 raise error
 
-        running = asyncio.run_coroutine_threadsafe(self.steps.run(step, let_thread_work), self._loop)
+        running = asyncio.run_coroutine_threadsafe(self.steps.run(step, let_thread_work), self.loop)
         concurrent.futures.wait([may_work, running], return_when=concurrent.futures.FIRST_COMPLETED)
         if may_work.done():
             try:
@@ -279,6 +283,13 @@ class AttemptState:
             self._main_task.cancel()
 
     async def call(self, fn: Callable[..., Any], keywords: dict[str, Any], *args: Any) -> Any:
+        token = running_attempt.set(self)
+        try:
+            return await self._call(fn, keywords, args)
+        finally:
+            running_attempt.reset(token)
+
+    async def _call(self, fn: Callable[..., Any], keywords: dict[str, Any], args: tuple[Any, ...]) -> Any:
         task = asyncio.current_task()
         assert task
         if self.stopping:

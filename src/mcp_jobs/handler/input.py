@@ -30,6 +30,7 @@ class AttemptInput:
     attempt: int
     is_cleanup: bool
     is_child: bool
+    is_steerable: bool = False
     arguments: Json
     secrets: list[str]  # the text of each that the job knows of
     journal: list[Entry]

@@ -157,6 +157,7 @@ class Attempt:
         if given is None or self._stopped:
             return None
         handler, sink = self._handler, AttemptSink(services)
+        given.is_steerable = handler.steerable
         runner: Runner | IsolatedRunner
         if handler.isolated and not given.is_cleanup:
             runner = IsolatedRunner(given, handler.signature, sink)

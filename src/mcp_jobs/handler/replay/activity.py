@@ -18,6 +18,8 @@ from typing import Any
 
 Task = asyncio.Task[Any]
 
+INNERMOST = 4  # frames of a task, which tell what it waits for
+
 _LOCKS = asyncio.Lock, asyncio.Semaphore
 _SIGNALS = asyncio.Event, asyncio.Queue, asyncio.Condition, asyncio.Barrier
 
@@ -54,7 +56,7 @@ class Activity:
         self._seen: set[asyncio.Future[Any]] = set()
         self._waited_for: list[object] = []
         unvisited: list[tuple[asyncio.Future[Any], tuple[Timer, ...]]] = [(root, ()) for root in reversed([*roots])]
-        while unvisited:
+        while unvisited and (with_timers or self.pace is not Pace.READY):
             future, timers = unvisited.pop()
             if future not in self._seen and not future.done():
                 self._seen.add(future)
@@ -76,12 +78,13 @@ class Activity:
         elif isinstance(waiter, asyncio.Task) or hasattr(waiter, "_children"):
             return [waiter]
         else:
-            frames = [coroutine.cr_frame for coroutine in _coroutines(future)]
+            frames = [*map(_frame_of, _coroutines(future)[-INNERMOST:])]
             if frames and (frames[-1].f_code is asyncio.sleep.__code__):
                 return self._unfinished(None)
             holder = frames[-1].f_locals.get("self") if frames else None
             waited_for = holder if isinstance(holder, _LOCKS + _SIGNALS) else waiter
-            return self._unfinished(_gathered_in(frames) or _inner_futures(waiter), waited_for)
+            awaited = _awaited_in_pydantic_ai(frames) or _gathered_in(frames) or _inner_futures(waiter)
+            return self._unfinished(awaited, waited_for)
         return ()
 
     def _unfinished(
@@ -100,7 +103,8 @@ class Activity:
     def _are_all_up_to_the_handler(self) -> bool:
         """A lock may be held by another job. An event, a queue or a future may be fed from anywhere."""
         tasks = {*self._blocked, *(each for each in self._seen if isinstance(each, asyncio.Task))}
-        entered = {id(each) for task in tasks for each in _entered_by(task)}
+        has_locks = any(isinstance(each, _LOCKS) for each in self._waited_for)
+        entered = {id(each) for task in tasks for each in _entered_by(task)} if has_locks else set()
         known = {id(each) for task in self._blocked for each in _known_to(task)}
         return all(id(each) in (entered if isinstance(each, _LOCKS) else known) for each in self._waited_for)
 
@@ -112,7 +116,7 @@ class Activity:
             for limit in _entered_by(future)
             if isinstance(limit, asyncio.Timeout) and (when := limit.when()) is not None and not limit.expired()
         ]
-        for frame in (coroutine.cr_frame for coroutine in _coroutines(future)):
+        for frame in map(_frame_of, _coroutines(future)):
             if _is_asyncios(frame, "_wait", "wait_for") and (handle := frame.f_locals.get("timeout_handle")):
                 expire = partial(frame.f_locals["waiter"].set_result, None)
                 found.append(Timer(handle, handle.when(), expire, cancels=frame.f_code.co_name == "wait_for"))
@@ -120,12 +124,26 @@ class Activity:
         return tuple(found)
 
 
-def _coroutines(task: Task) -> Iterator[Any]:
-    """From the task's own down to the one that is suspended."""
-    coroutine: Any = task.get_coro()
-    while getattr(coroutine, "cr_frame", None):
-        yield coroutine
-        coroutine = coroutine.cr_await
+def _coroutines(task: Task) -> list[Any]:
+    """From the task's own down to the one that is suspended, with the async generators on the way."""
+    found: list[Any] = []
+    each: Any = task.get_coro()
+    while True:
+        if getattr(each, "cr_frame", None):
+            found.append(each)
+            each = each.cr_await
+        elif getattr(each, "ag_frame", None):
+            found.append(each)
+            each = each.ag_await
+        elif type(each).__name__ in ("async_generator_asend", "async_generator_athrow"):
+            each = gc.get_referents(each)[0]
+        else:
+            return found
+
+
+def _frame_of(coroutine: Any) -> FrameType:
+    frame: FrameType = getattr(coroutine, "ag_frame", None) or coroutine.cr_frame
+    return frame
 
 
 def _is_asyncios(frame: FrameType, *names: str) -> bool:
@@ -144,6 +162,21 @@ def _gathered_in(frames: list[FrameType]) -> Collection[asyncio.Future[Any]] | N
             return [*names["self"]._todo] if "self" in names else _feeding(names["done"])
         if type(names.get("self")).__name__ == "TaskGroup":
             return [*getattr(names["self"], "_tasks", ())]
+    return None
+
+
+def _awaited_in_pydantic_ai(frames: list[FrameType]) -> Collection[asyncio.Future[Any]] | None:
+    """It hears of its tasks through anyio's streams and through events, which do not tell who feeds them."""
+    for frame in frames:
+        if frame.f_globals.get("__package__") in ("pydantic_graph", "pydantic_ai", "pydantic_ai.agent"):
+            match frame.f_code.co_qualname, frames[-1].f_code.co_qualname:
+                case "_GraphIterator.iter_graph", "Event.wait":
+                    return [*frame.f_locals["self"].task_group._tasks]
+                case "AgentRunEvents.__anext__", "Event.wait":
+                    return [frame.f_locals["self"]._task]
+                case (("_iter_buffered_once_waiting" | "_iter_completed_or_buffered"), "_wait"):
+                    tasks = frames[-1].f_locals["fs"]  # one of them waits for an event, which only the others set
+                    return [task for task in tasks if task.get_coro().__qualname__ != "Event.wait"]
     return None
 
 
