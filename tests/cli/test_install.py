@@ -137,6 +137,18 @@ def test_uninstall_keeps_what_others_have_changed_since(home, shop):
     assert json.loads(path.read_text()) == {"mcpServers": {"shop": shop | {"timeout": 9}}, "numStartups": 2}
 
 
+@pytest.mark.parametrize("was_wrapped", [False, True])
+def test_wake_is_written_once_and_goes_with_the_rest(home, was_wrapped):
+    files = {write(home / name, text): text for name, (_, text) in OWN_FILES.items()}
+    if was_wrapped:
+        run("install", "shop")
+    assert run("install", "shop", "--wake").count("wrap --name shop --wake -- npx") == 7
+    assert "is now" not in run("install", "shop", "--wake") + run("install", "shop")
+    assert servers(home / ".cursor/mcp.json")["shop"]["args"][:5] == ["wrap", "--name", "shop", "--wake", "--"]
+    run("uninstall", "shop")
+    assert not changed(files)
+
+
 def test_installing_again_corrects_the_path_of_an_mcp_jobs_that_has_moved(home):
     path = write(home / ".claude.json", json.dumps({"mcpServers": {"shop": WRAPPED | {"command": "/gone/mcp-jobs"}}}))
     run("install", "shop")

@@ -14,8 +14,8 @@ SAMPLE = {"role": "assistant", "model": "mock", "content": {"type": "text", "tex
 
 
 class Host:
-    def __init__(self, launch, era, capabilities=CAPABILITIES, name="stand-in"):
-        self._info = {"name": name, "version": "1"}
+    def __init__(self, launch, era, capabilities=CAPABILITIES, name="stand-in", version="1"):
+        self._info = {"name": name, "version": version}
         self.launch, self.is_modern, self._capabilities = launch, era == "modern", capabilities
         self.heard, self.asked, self._unanswered = [], [], []
         self.replies = {

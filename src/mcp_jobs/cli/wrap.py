@@ -10,6 +10,7 @@ from mcp_jobs.wrap.settings import SHORTEST_START, SLOW_AFTER, START_TIMEOUT, Se
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 WAIT_HELP = f"Answer with a job after this many seconds. By default {SLOW_AFTER:g}, or as late as a known host allows."
+WAKE_HELP = "Let a job's end start a new turn, where a host allows it."
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
@@ -25,11 +26,12 @@ def wrap(
     start_timeout: Annotated[
         float, typer.Option(min=SHORTEST_START, help="Seconds that the server has to start.")
     ] = START_TIMEOUT,
+    wake: Annotated[bool, typer.Option("--wake", help=WAKE_HELP)] = False,
 ) -> None:
     """Serve another stdio server as it is, except that its slow calls become jobs."""
     try:
         name = name_of(command) if name is None else name
-        settings = checked(Settings(command, name, ledger, wait, widget, detach, start_timeout))
+        settings = checked(Settings(command, name, ledger, wait, widget, detach, start_timeout, wake))
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
     launch(settings)

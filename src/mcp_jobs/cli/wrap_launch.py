@@ -15,7 +15,12 @@ from mcp_jobs.wrap.relay import relay_to
 from mcp_jobs.wrap.settings import SHORTEST_START, Settings, name_of
 from mcp_jobs.wrap.takeover import Knocking
 
-_FLAGS = {"--widget": ("widget", True), "--detach": ("detach", True), "--no-detach": ("detach", False)}
+_FLAGS = {
+    "--widget": ("widget", True),
+    "--detach": ("detach", True),
+    "--no-detach": ("detach", False),
+    "--wake": ("wake", True),
+}
 _VALUES = {"--wait": float, "--start-timeout": float, "--name": str, "--ledger": str}
 
 

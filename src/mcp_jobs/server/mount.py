@@ -31,6 +31,7 @@ from mcp_jobs.server.tools.calls import call_job
 from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.tools.retrying import retry_of
 from mcp_jobs.server.view_context import ViewContext
+from mcp_jobs.server.wake.wakes import Wakes
 from mcp_jobs.server.widget.page import BUILT_IN_URI, widget_meta
 
 MAX_WAIT = 25  # seconds
@@ -58,6 +59,7 @@ class ServerOptions(TypedDict, total=False):
     files: Location | None
     widget_domain: str | None
     detach: bool
+    wake: bool
 
 
 class Mount:
@@ -73,6 +75,7 @@ class Mount:
         push: bool = True,
         expose: Exposed = (),
         widget_domain: str | None = None,
+        wake: bool = False,
         **options: Any,
     ) -> None:
         checked, owners = Options.checked(name, **options), Owners(owner)
@@ -82,8 +85,9 @@ class Mount:
         self._has_built_in_widget = False
         self.job_defaults = JobOptions(expose=checked_exposed(expose))
         self.widget_meta = widget_meta(widget_domain)
+        api = JobApi(core)
         self.views = ViewContext(
-            api=JobApi(core),
+            api=api,
             feeds=Feeds(core),
             messages=Messages(core),
             files=FileApi(core),
@@ -98,6 +102,7 @@ class Mount:
             max_wait=MAX_WAIT if max_wait is None else checked_seconds("max_wait", max_wait),
             has_set_max_wait=max_wait is not None,
             push=push,
+            wakes=Wakes(api, is_on=wake),
         )
 
     def register(

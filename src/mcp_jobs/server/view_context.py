@@ -21,6 +21,7 @@ from mcp_jobs.model.errors import JobError, LedgerError, in_words
 from mcp_jobs.server.callers.owners import Owners, RequestContext
 from mcp_jobs.server.callers.patience import Patience
 from mcp_jobs.server.job_tool import JobTool
+from mcp_jobs.server.wake.wakes import Wakes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,7 @@ class ViewContext:
     has_set_max_wait: bool
     """Otherwise `max_wait` is only the default, for hosts that we do not know."""
     push: bool
+    wakes: Wakes
     patience: Patience = field(default_factory=Patience)
     withheld: set[str] = field(default_factory=set)
     """Those of `job_retry` and `job_steer` that this server does not offer, as when the app has a tool of that name."""

@@ -193,7 +193,7 @@ class Calls:
     def _seconds_to_hold(self, exchange: Exchange) -> float:
         """From the call's start. 0 if the host is to hear of the job as soon as there is one."""
         client = exchange.client
-        asks_for_job = client.has_tasks_extension or _wants_task_of_2025(exchange)
+        asks_for_job = client.has_tasks_extension or _wants_task_of_2025(exchange) or exchange.can_be_woken
         asks_for_job |= not exchange.meta.keys().isdisjoint({META_WAIT, META_IDEMPOTENCY_KEY})
         return 0 if asks_for_job or not self._settings().holds_replies else client.needs.wait_on_stdio or 0
 

@@ -79,6 +79,14 @@ class Exchange:
     def meta(self) -> Json:
         return as_object(self.request.params.get("_meta"))
 
+    @property
+    def can_be_woken(self) -> bool:
+        if not self.host.wants_wakes:
+            return False
+        from mcp_jobs.server.wake.codex import chat_behind
+
+        return chat_behind(self.client.name, self.client.version, self.meta) is not None
+
     def answer(self, message: Message) -> None:
         """An answer that crosses a cancellation is sent too, as it would be without us."""
         if not self._was_answered:
@@ -103,8 +111,8 @@ class Exchange:
 
 
 class Host:
-    def __init__(self, output: Writer, *, is_first: bool) -> None:
-        self.output, self.is_first = output, is_first
+    def __init__(self, output: Writer, *, is_first: bool, wants_wakes: bool) -> None:
+        self.output, self.is_first, self.wants_wakes = output, is_first, wants_wakes
         self.client = Client()
         self.handshake: Message | None = None
         """Its `initialize`, with the protocol version on which the server has agreed."""

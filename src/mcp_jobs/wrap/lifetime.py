@@ -45,7 +45,7 @@ class Lifetime:
         self._note_signals()
         carrier, is_first = self._carrier, True
         while True:
-            host = carrier.host = Host(Writer(self._link.output), is_first=is_first)
+            host = carrier.host = Host(Writer(self._link.output), is_first=is_first, wants_wakes=carrier.settings.wake)
             reader = LineReader(self._link.input, partial(carrier.receive, host), unsent if is_first else b"")
             await _first_of(reader.ended, *self._ends)
             if carrier.upstream.failed.done():

@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     widget: bool = False
     detach: bool = True
     start_timeout: float = START_TIMEOUT
+    wake: bool = False
 
     @property
     def slow_after(self) -> float:

@@ -14,6 +14,7 @@ from mcp_jobs.cli.install.hosts import Host, SettingsFile, settings_file_at, set
 from mcp_jobs.cli.install.program import lasting_path
 from mcp_jobs.cli.install.saving import Backups
 from mcp_jobs.cli.operating.wording import printable
+from mcp_jobs.cli.wrap import WAKE_HELP
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Servers, as their hosts name them.")]
 All = Annotated[bool, typer.Option("--all", help="Every server.")]
@@ -34,6 +35,7 @@ def install(
     config: Config = None,
     project: Project = False,
     dry_run: DryRun = False,
+    wake: Annotated[bool, typer.Option("--wake", help=WAKE_HELP)] = False,
 ) -> None:
     """Wrap servers in your hosts' settings, so that their slow calls become jobs.
 
@@ -46,7 +48,8 @@ def install(
         program = lasting_path()
     except LeftAlone as reason:
         _fail(str(reason))
-    request = Request(_names(names, every), lambda entry, _: entry.wrap(program, []), project, dry_run)
+    flags = ["--wake"] if wake else []
+    request = Request(_names(names, every), lambda entry, _: entry.wrap(program, flags), project, dry_run)
     return _carry_out(files, request, "wrapped", "is already wrapped")
 
 

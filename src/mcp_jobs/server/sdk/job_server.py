@@ -78,6 +78,8 @@ class JobServer(MCPServer[Any]):
             beside a SQLite ledger.
         widget_domain: The origin of the built-in widget, which ChatGPT asks a submitted app for.
         detach: On stdio, run jobs in a background process, which finishes them after the app has closed (False).
+        wake: In a host that can be woken, have the model end its turn, and start a new one when the job ends or
+            asks (False). That turn is paid work.
     """
 
     def __init__(
@@ -101,6 +103,7 @@ class JobServer(MCPServer[Any]):
         files: Location | None = None,
         widget_domain: str | None = None,
         detach: bool = False,
+        wake: bool = False,
         **options: Any,
     ) -> None:
         refuse_unknown(options, {*ServerOptions.__annotations__, *inspect.signature(MCPServer.__init__).parameters})
@@ -124,6 +127,7 @@ class JobServer(MCPServer[Any]):
             files=files,
             widget_domain=widget_domain,
             detach=detach,
+            wake=wake,
         )
         self._views = views = self._mount.views
         if auth := options.get("auth"):

@@ -57,7 +57,8 @@ async def answer_call(
     """The answer to a call that has just started `job`, or joined it."""
     if ctx and views.push:
         notifications.push(views.api, ctx, job)
-    reply = await _outcome_within(views, ctx, job, seconds, [*notes.of_start(job), *said])
+    with views.wakes.during_call(ctx, job.id):
+        reply = await _outcome_within(views, ctx, job, seconds, [*notes.of_start(job), *said])
     if job.joined:
         reply.meta = (reply.meta or {}) | {META_JOINED: True}
     return for_protocol(ctx, reply)
@@ -76,6 +77,7 @@ async def _outcome_within(
             # Without structured content the blocks are the value, which only the news of a join is worth changing.
             if started.joined or ("structuredContent" in reply and await _twin_runs(views, started)):
                 reply["content"] += [{"type": "text", "text": note} for note in said]
+            views.wakes.note_told(ctx, job)
             return CallToolResult.model_validate(reply)
     await views.api.note_answered(job)
     said = [*said, *await _notes(views, ctx, job)]
@@ -118,7 +120,8 @@ async def status_reply(
 
 
 async def _notes(views: ViewContext, ctx: RequestContext | None, job: JobView) -> list[str]:
-    return [notes.FORM_FOLLOWS] if forms.key_for_form(ctx, job) else await notes.about(views, job)
+    said = [notes.FORM_FOLLOWS] if forms.key_for_form(ctx, job) else await notes.about(views, job)
+    return [*said, notes.WILL_WAKE] if views.wakes.note_told(ctx, job) else said
 
 
 def inline_limit(views: ViewContext, ctx: RequestContext | None) -> int:

@@ -86,6 +86,7 @@ class JobWait(ControlTool):
             case InputRequiredResult() as form:
                 return form
             case forms.Unshown(job, reason):
+                views.wakes.note_told(ctx, job)
                 return replies.snapshot_reply(job, (self.poll or 0) + 1, notes=[reason])
             case JobView() as settled:
                 job = settled
@@ -95,6 +96,7 @@ class JobWait(ControlTool):
             )
             reply.is_error = results.is_error_result(job)
             return reply
+        views.wakes.note_told(ctx, job)
         if results.has_blocks(job):
             return replies.blocks_reply(job, await results.read_whole(views.api, job), notes.of_end(views, job))
         result = from_json(await views.api.result(job))
@@ -125,8 +127,11 @@ class JobResult(ControlTool):
             return replies.page_reply(job, self.page, page, "partial results", partials=True, until=until)
         if not job.ended:
             hint = f"Do not start it again: {replies.instruction(replies.call_to('job_wait', jobId=job.id))}."
+            if not job.settled and views.wakes.note_told(ctx, job):
+                hint = notes.WILL_WAKE
             error = JobError("not_ready", "The job has no result yet.", hint)
             return replies.error_reply(error, job, await notes.about(views, job))
+        views.wakes.note_told(ctx, job)
         if not results.can_be_read(job):
             return replies.failure_reply(job, notes.of_end(views, job))
         page = await results.read_page(api, job, self.page, calls.inline_limit(views, ctx))
@@ -262,7 +267,9 @@ CONTROL_TOOLS: dict[str, type[ControlTool]] = {tool.name: tool for tool in Contr
 async def call_control_tool(views: ViewContext, ctx: Context, tool: type[ControlTool], arguments: Json) -> Reply:
     with notifications.answering(ctx):
         try:
-            return for_protocol(ctx, await tool.model_validate(arguments).run(views, ctx, views.owners.of(ctx)))
+            call = tool.model_validate(arguments)
+            with views.wakes.during_call(ctx, getattr(call, "job_id", "")):
+                return for_protocol(ctx, await call.run(views, ctx, views.owners.of(ctx)))
         except ValidationError as error:
             return replies.error_reply(invalid_arguments(describe_invalid(error)))
         except JobError as error:

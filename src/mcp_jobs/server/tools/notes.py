@@ -26,6 +26,7 @@ FORM_FOLLOWS = "job_wait will put it to the user as a form."
 STEERED = "The message is sent."
 CANCELING = "The job is being canceled."
 TIED_TO_APP = "It runs only while the app is open."
+WILL_WAKE = "End your turn now. While this chat is open, a message will tell you when the job ends or asks."
 UNREAD = "It ended before it read this steering: {}."
 # By the operator's `holdup`: the cause, and what the model should do about it.
 NOTHING_CAN_RUN = {

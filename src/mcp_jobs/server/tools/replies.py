@@ -15,7 +15,7 @@ from mcp_jobs.model.snapshot import error_of
 from mcp_jobs.model.wire import META_JOB_ID, META_JOINED, META_KIND, Json
 from mcp_jobs.server.files.resources import link_blocks, with_few_files
 from mcp_jobs.server.signature.labels import clipped
-from mcp_jobs.server.tools.notes import FORM_FOLLOWS, Asleep, Obstacle
+from mcp_jobs.server.tools.notes import FORM_FOLLOWS, WILL_WAKE, Asleep, Obstacle
 from mcp_jobs.server.tools.results import ResultPage, Whole, can_be_read, is_error_result, outline_of
 
 LONGEST_TEXT = 250  # bytes about a running job, or 90 tokens. Its stage and message get what the rest leaves.
@@ -185,6 +185,8 @@ def _next_step(
     if job.ended:
         words, call = in_words(error_of(job.to_snapshot())), call_to("job_result", jobId=job.id, page=1)
         return (call, f"{words} To read all of it, {instruction(call)}.") if can_be_read(job) else (None, words)
+    if WILL_WAKE in notes:
+        return None, f"Do not start it again. Its id is {job.id}."
     if _is_asleep(notes):
         return None, "Tell the user when. Do not wait for it, and do not start it again."
     if not job.settled or FORM_FOLLOWS in notes:

@@ -15,6 +15,7 @@ from mcp_jobs.server.streams import notifications
 from mcp_jobs.server.tasks.creation import task_for, wants_task
 from mcp_jobs.server.tools import calls, notes, replies
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error, is_modern
+from mcp_jobs.server.wake import codex
 from mcp_jobs.wrap.calls import Call
 from mcp_jobs.wrap.catalog import ENVELOPE
 from mcp_jobs.wrap.host import Exchange
@@ -24,6 +25,7 @@ from mcp_jobs.wrap.requests import own_id
 from mcp_jobs.wrap.settings import SLOW_AFTER
 
 TICKET = "mcp-jobs/announcement"
+KEPT_META = (*ENVELOPE, META_WAIT, "progressToken", codex.THREAD, codex.TURN)
 
 
 class _Announcement(NamedTuple):
@@ -48,7 +50,7 @@ class Announcing:
         """The host's request without its arguments, which the SDK need not be able to read."""
         ticket = own_id()
         self._due[ticket] = _Announcement(call, adoption.tool_of(call), adoption.pictures[call], hold, joined, twin)
-        meta = {name: value for name, value in exchange.meta.items() if name in (*ENVELOPE, META_WAIT, "progressToken")}
+        meta = {name: value for name, value in exchange.meta.items() if name in KEPT_META}
         task: Json = {"task": {}} if exchange.request.params.get("task") is not None else {}
         return exchange.request.having("params", value={"name": call.name, "_meta": meta | {TICKET: ticket}} | task)
 

@@ -125,12 +125,14 @@ class Machinery(JobServer):
 
     def part_from(self, host: Host) -> None:
         """Waits that end with their host say nothing about the next one's patience."""
+        self._views.wakes.forget()
         for key in [key for key in self._connections if key[0] is host]:
             self._connections.pop(key).close().add_done_callback(lambda _: self._views.patience.forget())
 
     def _connection(self, exchange: Exchange) -> Connection:
         """One for each era, as the SDK keeps to the era of a connection's first request."""
         if (key := (exchange.host, exchange.client.is_modern)) not in self._connections:
+            self._views.wakes.is_on = exchange.host.wants_wakes  # a launch that takes over has options of its own
             self._connections[key] = Connection(self._lowlevel_server, self._state, *key, self._finished)
         return self._connections[key]
 
