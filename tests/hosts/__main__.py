@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.hosts import sandbox
+from tests.hosts import idle_chats, sandbox
 from tests.hosts.installing import install
 from tests.hosts.model import DONE
 from tests.hosts.recipes import HOSTS
@@ -26,6 +26,11 @@ LAUNCHES = 3
 class Outcome(NamedTuple):
     fault: str | None
     calls: int
+    delay: float | None
+
+
+def folder_of(host_name, options):
+    return options.folder / (HOSTS[host_name].terminal_of or host_name)
 
 
 def run(host_name, scenario_name, options, leave_the_processor):
@@ -46,7 +51,7 @@ def run(host_name, scenario_name, options, leave_the_processor):
 def converse(host_name, scenario_name, home, options, leave_the_processor):
     """`home` keeps the model's turns, the host's output and the server's ledger."""
     scenario, lines = SCENARIOS[scenario_name], []
-    command = sandbox.command(host_name, scenario_name, options.folder / host_name, home, options.node)
+    command = sandbox.command(host_name, scenario_name, folder_of(host_name, options), home, options.node)
     home.mkdir()
     with (
         subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process,
@@ -59,10 +64,10 @@ def converse(host_name, scenario_name, home, options, leave_the_processor):
                 leave_the_processor()
     if process.returncode:
         raise RuntimeError(f"{host_name} could not be started in its namespace.")
-    return judge(scenario, lines, (home / "host.log").read_text(errors="replace"))
+    return judge(scenario, host_name, lines, (home / "host.log").read_text(errors="replace"))
 
 
-def judge(scenario, lines, output):
+def judge(scenario, host_name, lines, output):
     moves = [line["did"] for line in lines if "did" in line]
     said = "\n".join(move for move in moves if isinstance(move, str))
     if "fault" in lines[-1]:
@@ -72,9 +77,12 @@ def judge(scenario, lines, output):
     elif code:
         fault = f"the host exited with {code}"
     else:
-        fault = scenario.fault(said) or (None if DONE in output else "the host did not pass on the model's answer")
+        is_passed_on = DONE in output or HOSTS[host_name].terminal_of  # a terminal draws its words piece by piece
+        fault = scenario.fault(said) or scenario.fault_in_turns(lines)
+        fault = fault or (None if is_passed_on else "the host did not pass on the model's answer")
     calls = sum(isinstance(move, list) and move[0] != "ToolSearch" for move in moves)
-    return Outcome(fault or (f"it took {calls} calls" if calls > (scenario.most_calls or calls) else None), calls)
+    too_many = f"it took {calls} calls" if calls > scenario.most_calls.get(host_name, calls) else None
+    return Outcome(fault or too_many, calls, idle_chats.delay_in(lines))
 
 
 def run_all(options):
@@ -92,8 +100,10 @@ def run_all(options):
 
 
 def cell(outcome):
-    """The number of tool calls that it took."""
-    return "not run" if outcome is None else "fails" if outcome.fault else str(outcome.calls)
+    """The number of tool calls that it took, and how soon an idle chat was woken."""
+    if outcome is None or outcome.fault:
+        return "fails" if outcome else "not run"
+    return str(outcome.calls) + ("" if outcome.delay is None else f", in {outcome.delay:.1f} s")
 
 
 def table(options, outcomes):
@@ -108,7 +118,8 @@ def table(options, outcomes):
 def main():
     parser = argparse.ArgumentParser(prog="make hosts", description=__doc__)
     parser.add_argument("--host", nargs="+", choices=HOSTS, default=[*HOSTS])
-    parser.add_argument("--scenario", nargs="+", choices=SCENARIOS, default=[*SCENARIOS])
+    usual = [name for name, scenario in SCENARIOS.items() if not scenario.only_when_named]
+    parser.add_argument("--scenario", nargs="+", choices=SCENARIOS, default=usual)
     parser.add_argument("--folder", type=lambda path: Path(path).resolve(), required=True, help="where hosts are kept")
     parser.add_argument("--node", required=True, help="the path of Node 22 or later")
     parser.add_argument("--keep", action="store_true", help="keep the logs even if nothing fails")
@@ -117,7 +128,7 @@ def main():
         print(f"SKIPPED: hosts run only in a network namespace, which this machine does not give: {reason}")
         return 0
     for name in options.host:
-        install(HOSTS[name], options.folder / name)
+        install(HOSTS[name], folder_of(name, options))
     options.logs = Path(tempfile.mkdtemp(prefix="hosts-"))  # outside the repository, which a coding agent would read
     outcomes = run_all(options)
     print(table(options, outcomes))

@@ -1,4 +1,4 @@
-"""The server that every host is given. Its settings are the defaults, but for `--detach`."""
+"""The server that every host is given. Its settings are the defaults, but for `--detach` and `--wake`."""
 
 import asyncio
 import os
@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from mcp_jobs import Job, JobError, JobServer
 
-server = JobServer("shop", **({"detach": True} if "--detach" in sys.argv else {}))
+server = JobServer("shop", **{option: True for option in ("detach", "wake") if f"--{option}" in sys.argv})
 
 
 class Seats(BaseModel):
@@ -35,6 +35,15 @@ async def book(job: Job) -> str:
     """Book a table."""
     answer = await job.ask("party", "How many seats?", Seats)
     return f"Booked a table with {answer.seats} seats."
+
+
+@server.job()
+async def cater(job: Job) -> str:
+    """Cater for a party."""
+    await job.sleep("shopping", 8)
+    answer = await job.ask("party", "How many seats?", Seats)
+    await job.sleep("cooking", 8)
+    return f"Cooked for {answer.seats}."
 
 
 @server.job()

@@ -8,6 +8,8 @@ from typing import NamedTuple
 DONE = "That is all."
 TRIES = 3  # of one call, when the host reports that it failed
 HOST_ERROR = re.compile(r"error occurred|timed out|timeout", re.IGNORECASE)
+NOTICE = re.compile(r"the job (job_\w+) .*Call job_wait with that jobId")
+BACKGROUND_RESULT = re.compile(r"<task-notification>.*?<result>(.*?)</result>", re.DOTALL)  # from Claude Code
 
 
 class Call(NamedTuple):
@@ -30,7 +32,16 @@ def decide(shown):
         return "Nothing to do."  # a host's own errand, such as a title for the chat
     history = [(call, reply) for call, reply in shown.history if call.tool != "ToolSearch"]
     call = follow_up(history, json.loads(request[3])) if history else Call(request[1], json.loads(request[2]))
-    return as_offered(call, shown) if call else f"{report(history)}\n{DONE}"
+    if call := call or after_a_notice(shown.prompt, history):
+        return as_offered(call, shown)
+    return "\n".join([report(history), *BACKGROUND_RESULT.findall(shown.prompt), DONE])
+
+
+def after_a_notice(prompt, history):
+    """The call that a wake's message asks for, once for each message."""
+    calls = [Call("job_wait", {"jobId": job_id}) for job_id in NOTICE.findall(prompt)]
+    made = sum(call.tool.endswith("job_wait") and "poll" not in call.arguments for call, _ in history)
+    return calls[made] if made < len(calls) else None
 
 
 def follow_up(history, facts):
@@ -70,7 +81,8 @@ def as_offered(call, shown):
         if re.search(rf"(^|[_.-]){call.tool}$", name):
             return Call(name, call.arguments)
     search = Call("ToolSearch", {"query": call.tool, "max_results": 5})
-    if "ToolSearch" in shown.tools and search not in [call for call, _ in shown.history]:
+    searches = [reply for call, reply in shown.history if call == search]
+    if "ToolSearch" in shown.tools and all("still connecting" in reply for reply in searches):
         return search
     return f"I was offered no tool called {call.tool}."
 

@@ -4,7 +4,7 @@ import json
 import platform
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +31,8 @@ class Host:
     needs_detach: bool = False
     only_where_named: bool = False
     """Whether it is left out of the scenarios that are for all hosts."""
+    terminal_of: str | None = None
+    """For a chat in a terminal: the host whose installation it uses."""
 
     @property
     def version(self):
@@ -87,6 +89,23 @@ def codex(s):
     return [s.installed / "node_modules/.bin/codex", "exec", "--skip-git-repo-check", s.prompt]
 
 
+def claude_code_chat(s):
+    program, _, *arguments = claude_code(s)
+    settings = {
+        "hasCompletedOnboarding": True,
+        "customApiKeyResponses": {"approved": ["made-up"], "rejected": []},
+        "projects": {str(s.home / "project"): {"hasTrustDialogAccepted": True}},
+    }
+    write(s.home / ".claude.json", json.dumps(settings))
+    return [program, *arguments]
+
+
+def codex_chat(s):
+    program, path = codex(s)[0], s.home / ".codex/config.toml"
+    write(path, f'projects.{json.dumps(str(s.home / "project"))}.trust_level = "trusted"\n{path.read_text()}')
+    return [program, s.prompt]
+
+
 def gemini_cli(s):
     settings = {
         "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -119,9 +138,28 @@ CLAUDE_QUIET = dict.fromkeys(
     "1",
 )
 
+CLAUDE_CODE = Host("Claude Code, `-p`", "npm", ["@anthropic-ai/claude-code@2.1.358"], claude_code, CLAUDE_QUIET)
+CODEX = Host("Codex", "npm", ["@openai/codex@0.177.3"], codex)
+CLAUDE_CHAT = replace(
+    CLAUDE_CODE,
+    title="Claude Code, interactive",
+    command=claude_code_chat,
+    only_where_named=True,
+    terminal_of="claude-code",
+)
+# It moves a plain call to the background after 120 s, which this shortens.
+WITHOUT_TASKS = {"MCP_PROTOCOL_NEGOTIATION": "legacy", "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS": "5000"}
+
 HOSTS = {
-    "claude-code": Host("Claude Code, `-p`", "npm", ["@anthropic-ai/claude-code@2.1.358"], claude_code, CLAUDE_QUIET),
-    "codex": Host("Codex", "npm", ["@openai/codex@0.177.3"], codex),
+    "claude-code": CLAUDE_CODE,
+    "claude-chat": CLAUDE_CHAT,
+    "claude-chat-plain": replace(
+        CLAUDE_CHAT, title="Claude Code, interactive, without Tasks", environment=CLAUDE_QUIET | WITHOUT_TASKS
+    ),
+    "codex": CODEX,
+    "codex-chat": replace(
+        CODEX, title="Codex, interactive", command=codex_chat, only_where_named=True, terminal_of="codex"
+    ),
     "gemini-cli": Host(
         "Gemini CLI", "npm", ["@google/gemini-cli@0.72.0"], gemini_cli, {"GEMINI_CLI_TRUST_WORKSPACE": "true"}
     ),

@@ -5,16 +5,21 @@ then how the host ended.
 """
 
 import json
+import math
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
+from tests.hosts import terminal
 from tests.hosts.apis import mock_server
 from tests.hosts.own_settings import Fault
 from tests.hosts.recipes import HOSTS, Setting
 from tests.hosts.scenarios import SCENARIOS
 from tests.support import namespaces
+
+AFTERMATH = 4  # seconds for which a chat stays open after the outcome, so that a turn too many would show
 
 
 def command(host_name, scenario_name, installed, home, node):
@@ -36,14 +41,25 @@ def environment(home, node, mock):
     }
 
 
-def tell_turn(shown, move):
-    print(json.dumps({"saw": shown.history[-1][1] if shown.history else None, "did": move}), flush=True)
+class Turns:
+    def __init__(self, scenario):
+        self._scenario, self._over_at = scenario, math.inf
+
+    def tell(self, shown, move):
+        saw = shown.history[-1][1] if shown.history else None
+        print(json.dumps({"saw": saw, "did": move, "at": time.time()}), flush=True)
+        if isinstance(move, str) and not self._scenario.fault(move):
+            self._over_at = min(self._over_at, time.monotonic() + AFTERMATH)
+
+    def is_over(self):
+        """A chat in a terminal does not end by itself."""
+        return time.monotonic() > self._over_at
 
 
 def converse(host_name, scenario, installed, home, node):
     host = HOSTS[host_name]
     namespaces.enter()
-    server = mock_server(tell_turn)
+    server = mock_server((turns := Turns(scenario)).tell)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     mock = f"http://127.0.0.1:{server.server_port}"
     for folder in ("tmp", "project"):
@@ -59,7 +75,10 @@ def converse(host_name, scenario, installed, home, node):
             (home / "host.log").open("w") as log,
             scenario.around(host_name, host.command(setting), setting, **process) as chat,
         ):
-            code = subprocess.Popen(chat, **process, stdout=log, stderr=log).wait(scenario.patience)
+            if host.terminal_of:
+                code = terminal.chat_until(turns.is_over, chat, log, scenario.patience, **process)
+            else:
+                code = subprocess.Popen(chat, **process, stdout=log, stderr=log).wait(scenario.patience)
         print(json.dumps({"exit": code}))
     except subprocess.TimeoutExpired:
         print(json.dumps({"exit": None}))

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tests.hosts import own_settings, relaunching
+from tests.hosts import idle_chats, lowered_limits, own_settings, relaunching
 from tests.hosts.model import HOST_ERROR
 from tests.hosts.recipes import HOSTS
 
@@ -16,6 +16,11 @@ APP = str(Path(__file__).with_name("app.py"))
 PLAIN_APP = str(Path(__file__).with_name("plain_app.py"))
 PYTHON = ["env", f"PYTHONPATH={Path(__file__).parents[2] / 'src'}", sys.executable]  # on this checkout's source
 WRAP = ["-m", "mcp_jobs.cli", "wrap", sys.executable]
+
+TERMINAL_HOSTS = ("claude-code", "codex", "gemini-cli")
+CHATS = ("claude-chat", "claude-chat-plain", "codex-chat")
+WAKING_APP = [*PYTHON, APP, "--wake"]
+WAKING_WRAP = [*PYTHON, "-m", "mcp_jobs.cli", "wrap", "--wake", sys.executable, PLAIN_APP]
 
 
 def own_server(host):
@@ -37,11 +42,16 @@ class Scenario:
     """Whether it mostly waits, so that other runs may go on meanwhile."""
     hosts: tuple[str, ...] = ()
     """The hosts in which it is run. By default, all."""
-    most_calls: int | None = None
+    most_calls: dict[str, int] = field(default_factory=dict)
+    """By host."""
+    only_when_named: bool = False
+    """Whether `make hosts` leaves it out, unless `--scenario` names it."""
     patience: float = 120
     """Seconds for the whole conversation."""
     around: Callable = lambda host_name, command, *_, **__: nullcontext(command)
     """What happens before and after the conversation. It gives the host's command."""
+    fault_in_turns: Callable[[list[dict]], str | None] = lambda lines: None
+    """What is wrong with the conversation's record, if anything."""
 
     def is_for(self, host_name):
         return host_name in self.hosts if self.hosts else not HOSTS[host_name].only_where_named
@@ -81,6 +91,26 @@ def ninety_seconds(title, fault, *before, hosts=("agents-js",)):
     return Scenario(title, "bake", fault, {"seconds": 90}, **options)
 
 
+def long_job(title, seconds, **options):
+    fault, patience = lacks(f"baked for {seconds} s in attempt 1"), seconds + 150
+    return Scenario(
+        title, "bake", fault, {"seconds": seconds}, idles=True, hosts=TERMINAL_HOSTS, patience=patience, **options
+    )
+
+
+def idle_chat(title, server, seconds=15, **options):
+    """One call starts the job, and one more may fetch its result."""
+    options |= {"hosts": CHATS, "most_calls": dict.fromkeys(CHATS, 2), "patience": seconds + 90}
+    options |= {"around": idle_chats.noting_the_end, "fault_in_turns": idle_chats.not_woken}
+    fault = lacks(f"baked for {seconds} s")
+    return Scenario(title, "bake", fault, {"seconds": seconds}, server=lambda host: server, **options)
+
+
+def no_wake(title, server):
+    options = {"server": lambda host: server, "hosts": TERMINAL_HOSTS, "fault_in_turns": idle_chats.promised_a_wake}
+    return Scenario(title, "bake", lacks("baked for 8 s"), {"seconds": 8}, **options)
+
+
 SCENARIOS = {
     "quick": Scenario("1 s result", "bake", lacks("baked for 1 s in attempt 1"), {"seconds": 1}),
     "slow": Scenario("30 s result", "bake", lacks("baked for 30 s in attempt 1"), {"seconds": 30}, idles=True),
@@ -88,6 +118,25 @@ SCENARIOS = {
     "question": Scenario("Question", "book", lacks("Booked a table with 6 seats."), facts={"seats": 6}),
     "large": Scenario("1,000 rows", "export", missing_rows),
     "retry": Scenario("Retry at 9 of 10", "scan", wasted_scans),
+    "long": long_job("70 s result", 70, most_calls=dict.fromkeys(TERMINAL_HOSTS, 2)),
+    "ten-minutes": long_job(
+        "10 min result", 600, most_calls={"claude-code": 2, "gemini-cli": 3, "codex": 4}, only_when_named=True
+    ),
+    "lowered": long_job("40 s, limit of 15 s", 40, around=lowered_limits.lowered),
+    "woken": idle_chat("Idle chat", WAKING_APP),
+    "woken-wrapped": idle_chat("Idle chat, wrapped", WAKING_WRAP),
+    "woken-twice": replace(
+        idle_chat("Idle chat, with a question", WAKING_APP),
+        tool="cater",
+        arguments={},
+        facts={"seats": 6},
+        fault=lacks("Cooked for 6."),
+        hosts=("codex-chat",),
+        most_calls={"codex-chat": 4},
+    ),
+    "woken-late": idle_chat("Idle for 10 min", WAKING_APP, 600, idles=True, only_when_named=True),
+    "no-wake": no_wake("`wake`, no chat", WAKING_APP),
+    "no-wake-wrapped": no_wake("`wake`, no chat, wrapped", WAKING_WRAP),
     "installed": Scenario(
         "70 s, after `install`",
         "bake",
@@ -109,6 +158,7 @@ SCENARIOS = {
     "bare": ninety_seconds("90 s, bare, times out", times_out),
     "wrapped": ninety_seconds("90 s, wrapped", lacks("baked for 90 s"), *WRAP),
     "held": replace(
-        ninety_seconds("90 s, held", hears_of_a_job, *WRAP, hosts=("codex", "claude-code", "gemini-cli")), most_calls=1
+        ninety_seconds("90 s, held", hears_of_a_job, *WRAP, hosts=TERMINAL_HOSTS),
+        most_calls=dict.fromkeys(TERMINAL_HOSTS, 1),
     ),
 }
