@@ -35,6 +35,7 @@ GROUPS = (
     "wake",
     "files",
     "trees",
+    "commands",
     "operating",
 )
 
@@ -116,6 +117,13 @@ async def run(group, rounds):
                 return await alternate(loops.files, loops.FILES, rounds)
             case "trees":
                 return await alternate(loops.trees, loops.TREES, rounds)
+            case "commands":
+                from bench import commands
+
+                figures = await alternate(commands.paced, commands.CONTENDERS, rounds)
+                for once in (commands.flood, commands.outliving):
+                    figures |= await alternate(once, ["ours"], 1)
+                return figures
             case "wrap":
                 return await alternate(wrap.measure, [*wrap.SOURCES], rounds)
             case "gifts":
