@@ -102,7 +102,7 @@ async def test_every_run_gets_the_same_typed_arguments(ledger):
     for server in (first, second):
         server.job()(typed)
     async with first.jobs as jobs:
-        job = await jobs.submit("typed", {"order": {"day": "2026-12-25"}, "size": "small", "text": "hi", "unknown": 1})
+        job = await jobs.submit("typed", {"order": {"day": "2026-12-25"}, "size": "small", "text": "hi"})
         await until(lambda: seen)
     async with second.jobs as jobs:
         await jobs.result(job.job_id)

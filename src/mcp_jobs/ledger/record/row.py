@@ -268,8 +268,13 @@ class JobRow:
         return "has_text" in self.state
 
     @property
+    def stored_sizes(self) -> Mapping[str, int]:
+        """Of the result's payloads, for a reader who has no key."""
+        return self.state.get("sizes", {})
+
+    @property
     def result_sizes(self) -> Mapping[str, int]:
-        return self.state.get("sealed_sizes") or self.state.get("sizes", {})
+        return self.state.get("sealed_sizes") or self.stored_sizes
 
     @property
     def has_sealed_result(self) -> bool:

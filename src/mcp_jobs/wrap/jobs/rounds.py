@@ -33,7 +33,7 @@ class _Round:
         # A task's client answers each key only once, and a server may use one in every round.
         self._keys = {f"{key}#{asked[key]}" if asked[key] > 1 else key: key for key in requests}
         self._requests, self._responses = requests, cast("Json", {})
-        self.state = own_id()
+        self.token = own_id()
         self.answered: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
 
     @property
@@ -46,7 +46,7 @@ class _Round:
             self.answered.set_result(Message.of(result=self._responses))
 
     def put_to(self, exchange: Exchange) -> None:
-        exchange.answer_with(resultType="input_required", inputRequests=self.open_requests, requestState=self.state)
+        exchange.answer_with(resultType="input_required", inputRequests=self.open_requests, requestState=self.token)
 
 
 class Rounds:
@@ -148,7 +148,7 @@ class Rounds:
 
     def _wait(self, exchange: Exchange, job_id: str, connection: Connection) -> None:
         params = exchange.request.params
-        if (current := self._unanswered(job_id)) and params.get("requestState") == current.state:
+        if (current := self._unanswered(job_id)) and params.get("requestState") == current.token:
             current.take(params.get("inputResponses"), is_all=True)
         if "requestState" in params and isinstance(poll := at(params, "arguments", "poll"), int):
             params = put(params, ("arguments", "poll"), poll + 1)  # an equal call would look like a timeout's repeat

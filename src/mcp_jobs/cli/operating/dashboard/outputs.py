@@ -104,7 +104,7 @@ async def in_panel(operator: Operator, row: JobRow) -> Json:
     reader = operator.reader(row.server)
     keys = await partials.marks_of(reader, row, row.sequence)
     return {
-        "hasResult": "sizes" in row.state and await reader.payload(row, "result", 0, 5) != b"null",
+        "hasResult": bool(row.stored_sizes) and await reader.payload(row, "result", 0, 5) != b"null",
         "partials": [await _partial(reader, row, *key) for key in [*enumerate(keys)][-PARTIALS_SHOWN:]],
         "partialCount": len(keys),
         "filesAreHere": row.holds_folder and await store_of(operator.database, row.server) is not None,
@@ -124,7 +124,7 @@ async def _partial(reader: Reads, row: JobRow, place: int, marks: list[partials.
 
 async def _parts_of(reader: Reads, row: JobRow) -> list[Part]:
     """`server/signature/rendering.py` says how a result is stored."""
-    sizes = row.state.get("sizes", {})
+    sizes = row.stored_sizes
     if "message" in sizes:
         return [Part("error.txt", "text/plain", await reader.payload(row, "message"), True)]
     if "result" not in sizes:
