@@ -126,3 +126,14 @@ async def test_run_tests(imported, monkeypatch, tmp_path):
     async with imported("run_tests.py") as (_, h):
         job = await h.run("run_tests", crash_everywhere=True)
     assert (job.result["passed"], crashes(job), (tmp_path / "runs").read_text()) == (True, 2, "x")
+
+
+@pytest.mark.slow
+async def test_research_agent(imported):
+    answers = {"research/tool:publish:1/approval": {"approved": True}}
+    async with imported("research_agent.py") as (_, h):
+        job = await h.run("research", {"question": "Why?"}, answers=answers, crash_everywhere=True)
+    found = [f"Made-up findings in the {source} on 'Why?'." for source in ("papers", "news")]
+    assert job.result == f"Published: {' '.join(found)}" and crashes(job) == 2 * len(job.steps)
+    said = ["I will search the papers and the news.", "Both agree, so I will publish a report.", job.result]
+    assert job.partials["research"] == "\n\n".join(said)
