@@ -2,10 +2,8 @@
 
 One loopback web server plays a research API, a rate-limited catalogue, a code reviewer, a CI system and a hosting
 platform.
-Run as a script, this file plays a video encoder.
 """
 
-import gzip
 import json
 import math
 import sys
@@ -15,7 +13,9 @@ import urllib.request
 from contextlib import suppress
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
+
+from mcp.server.auth.provider import AccessToken
+from mcp.server.auth.settings import AuthSettings
 
 PAGE_SIZE = 250
 
@@ -116,8 +116,6 @@ class Handler(BaseHTTPRequestHandler):
 
 def sign_in():
     """The auth arguments of a server on which the bearer token `made-up-NAME` signs in as NAME."""
-    from mcp.server.auth.provider import AccessToken  # here, so that the encoder starts quickly
-    from mcp.server.auth.settings import AuthSettings
 
     class Tokens:
         async def verify_token(self, token):
@@ -125,18 +123,3 @@ def sign_in():
             return AccessToken(token=token, client_id="example", subject=name, scopes=[]) if name != token else None
 
     return {"token_verifier": Tokens(), "auth": AuthSettings(issuer_url="http://127.0.0.1", resource_server_url=None)}
-
-
-def encode(source, target):
-    """Packs a file with gzip, slowly, and prints how many of its bytes are done."""
-    with Path(source).open("rb") as plain, gzip.open(target, "wb", compresslevel=1) as packed:
-        while piece := plain.read(2**18):
-            packed.write(piece)
-            print(plain.tell(), flush=True)
-            time.sleep(0.05)
-
-
-ENCODER = [sys.executable, __file__]
-
-if __name__ == "__main__":
-    encode(*sys.argv[1:])

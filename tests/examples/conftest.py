@@ -29,14 +29,14 @@ def remote():
 def example(processes, ledger, remote, tmp_path):
     """Starts an example against `remote`, which outlives it. With `as_it_is`, it runs its own stand-in."""
 
-    def start(name, as_it_is=False, encoder=None):
+    def start(name, as_it_is=False):
         environment = {"MCP_JOBS_FILES": str(tmp_path / "files")}
         if not as_it_is:
             environment |= dict.fromkeys(
                 ["RESEARCH_URL", "CATALOGUE_URL", "PLATFORM_URL", "REVIEWER_URL", "CI_URL"], remote.url
             )
             environment["MCP_JOBS_SECRET_KEY"] = "a made-up key for the tests"
-        options = {"example": name, "environment": environment, "encoder": encoder}
+        options = {"example": name, "environment": environment}
         remote.victim = processes(ledger, module="tests.examples.launch", **options)
         return remote.victim
 

@@ -1,7 +1,6 @@
 """Runs the example named by $TEST_OPTIONS as a script, with a short lease so that no test waits 15 s for a takeover."""
 
 import functools
-import importlib
 import os
 import runpy
 import sys
@@ -15,6 +14,4 @@ if __name__ == "__main__":
     os.environ.update(options["environment"], PORT=sys.argv[-1])
     mcp_jobs.JobServer = functools.partial(mcp_jobs.JobServer, lease=0.6)
     sys.path.insert(0, str(ROOT / "examples"))
-    if options["encoder"]:
-        importlib.import_module("stand_ins").ENCODER = options["encoder"]
     runpy.run_path(str(ROOT / "examples" / options["example"]), run_name="__main__")

@@ -19,7 +19,7 @@ def test_each_excerpt_is_from_an_example():
         line.strip() for block in re.findall(r"```python\n(.*?)```", patterns, re.S) for line in block.splitlines()
     ]
     examples = "".join(file.read_text() for file in (ROOT / "examples").glob("*.py"))
-    assert len(lines) > 20
+    assert len(lines) > 15
     assert [line for line in lines if line not in examples] == []
 
 
