@@ -1,8 +1,8 @@
 """One transaction for many changes: lock the rows, change them in memory, and write them together.
 
 A batch costs the same few statements whatever its size, which is what makes a durable commit cheap.
-Locks are taken in one order: jobs, lines, feeds. Only a relative that is found on the way can deadlock, and the
-driver then runs the batch again.
+Locks are taken in one order: jobs, lines, feeds. A parent or a child that turns out to be affected is locked out of
+that order, which can deadlock. The driver then runs the batch again.
 """
 
 from collections.abc import Sequence
@@ -129,9 +129,8 @@ class Batch:
         rows = self._rows
         named = [job_id for update in updates for job_id in (update.job_id, update.parent)]
         named += [job_id for spawn in spawns for job_id in (spawn.parent.id, spawn.parent.root)]
-        named += [
-            start.retries.job.id for start in self._of_kind(Start) if start.retries
-        ]  # so that no message is missed
+        # A retry copies the old job's messages. That job is locked, so that none arrives during the copy.
+        named += [start.retries.job.id for start in self._of_kind(Start) if start.retries]
         await rows.lock(filter(None, [*named, *(send.job_id for send in sends)]))
         for update in updates:
             try:
@@ -165,8 +164,8 @@ class Batch:
             self._claim(claimant, row)
 
     def _claim(self, claimant: Claimant, row: JobRow) -> None:
-        terms = claimant.lease, claimant.policies[row.tool], claimant.launch, claimant.resting.get(row.id, 0)
-        self.claimed.append(self._rows.apply(row, lambda draft: lifecycle.claim(draft, claimant.worker, *terms)))
+        settings = claimant.lease, claimant.policies[row.tool], claimant.launch, claimant.resting.get(row.id, 0)
+        self.claimed.append(self._rows.apply(row, lambda draft: lifecycle.claim(draft, claimant.worker, *settings)))
 
     async def _load_first_arguments(self) -> None:
         """A first run needs no other payload. Handing it over with the claim saves each job a read."""
@@ -185,13 +184,13 @@ class Batch:
                 await self._tx.execute_many(INSERT_FEED, new)
 
     def _count_ends(self) -> None:
-        """Before the starts, whose quota an end in the same batch has made room in."""
+        """Take the jobs that ended off their owners' quotas. This comes first, so that a start can use the room."""
         for row in self.changed.values():
             if row.ended and not row.parent and not self._rows.stored[row.id].ended:
                 self._locked_feeds[row.owner].unfinished -= 1
 
     async def _start(self, starts: list[Start]) -> None:
-        """The owner's feed is locked, so two starts that race from two processes see each other."""
+        """Create or join a job for each start. The owner's feed is locked, so starts in two processes cannot race."""
         if not starts:
             return
         joining = Joining(self._tx, self._rules.environments, self.changed)
@@ -249,7 +248,7 @@ class Batch:
             self._publications.append((change.owner, event))
         change.result = from_json(body)
 
-    def _next_place(self, owner: str) -> tuple[str, int]:
+    def _next_in_feed(self, owner: str) -> tuple[str, int]:
         feed = self.feeds[owner] = self._locked_feeds[owner]
         feed.position += 1
         return owner, feed.position
@@ -258,19 +257,19 @@ class Batch:
         events: list[tuple[Any, ...]] = []
         for row, event in self._rows.events:
             # A child's events are in no owner's feed. They make up one of their own, which needs no counter.
-            place = (f"#{row.number}", event.sequence) if row.parent else self._next_place(row.owner)
+            in_feed = (f"#{row.number}", event.sequence) if row.parent else self._next_in_feed(row.owner)
             facts = event.subject, event.type, row.now, event.body, event.ends_attempt
-            events.append((self._server, *place, row.number, event.sequence, None, *facts))
-        events += [(self._server, *self._next_place(owner), *event) for owner, event in self._publications]
+            events.append((self._server, *in_feed, row.number, event.sequence, None, *facts))
+        events += [(self._server, *self._next_in_feed(owner), *event) for owner, event in self._publications]
         await self._rows.save()
         parts = [
-            (*place, part, data[start : start + PART_SIZE])
-            for place, data in self.payloads.items()
+            (job, name, part, data[start : start + PART_SIZE])
+            for (job, name), data in self.payloads.items()
             if data is not None
             for part, start in enumerate(range(0, len(data), PART_SIZE))
         ]
         statements: dict[str, list[Any]] = {
-            DELETE_PAYLOAD: [place for place in self.payloads if place[1].startswith(_REPLACEABLE)],
+            DELETE_PAYLOAD: [(job, name) for job, name in self.payloads if name.startswith(_REPLACEABLE)],
             INSERT_PAYLOAD: parts,
             **dict(journal.statements(self._rows.journal_changes)),
             files.SAVE: [*{(row.id, *each[:2]): files.to_stored(row, each) for row, each in self._rows.files}.values()],

@@ -1,6 +1,7 @@
 """Stores a job's journal (`model/journal.py`), apart from its row, so that a write never grows with the job's past.
 
-A wait that has begun is not in the journal yet. What its first call fixed is a payload, which a retry does not keep.
+A wait gets its entry only when it ends. Until then, what its first call fixed, such as the end of a sleep, is stored as
+a payload. A retry copies the journal and not those payloads, so its unfinished waits begin anew.
 """
 
 import asyncio
@@ -15,9 +16,10 @@ from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.waits import Begun
 
 BEGUN = "wait:"
-READ_AT_ONCE = 500  # entries; SQLite reads on the event loop
+READ_AT_ONCE = 500  # entries; SQLite reads on the event loop, which a long read would block
 
-# `call` is a JSON array of the key and the two times. `repair` is what follows the JSON in the codec's stored form.
+# `call` is a JSON array of the key, `started_at` and `ended_at`. The codec stores a value as JSON, followed by what it
+# needs to read back an equal value. Those two parts are `value` and `repair`.
 _COLUMNS = "position, kind, ending, call, ordering, traces, value, repair"
 INSERT = f"INSERT INTO journal (job, {_COLUMNS}) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING"
 INSERT_FENCED = f"""
@@ -30,12 +32,13 @@ COPY = f"""
     INSERT INTO journal (job, {_COLUMNS})
     SELECT CAST($2 AS BIGINT), {_COLUMNS} FROM journal WHERE job = $1 AND position = ANY($3)"""
 PAGE = f"SELECT {_COLUMNS} FROM journal WHERE job = $1 AND position > $2 ORDER BY position LIMIT $3"
+# A semicolon follows the colon in ASCII, so the range holds exactly the names that begin with `BEGUN`.
 PAGE_OF_BEGUN = "SELECT name, data FROM payloads WHERE job = $1 AND name > $2 AND name < 'wait;' ORDER BY name LIMIT $3"
 PAGE_OF_PREVIEWS = PAGE.replace("value, repair", "substr(value, 1, $4), substr(repair, 1, 0)")
 
 
 def to_stored(job: int, entry: Entry) -> Row:
-    call = json.dumps([entry.key, entry.started_at, entry.ended_at])  # which escapes what PostgreSQL refuses in a key
+    call = json.dumps([entry.key, entry.started_at, entry.ended_at])  # JSON escapes NUL, which PostgreSQL refuses
     ordering = None if entry.order is None else json.dumps(entry.order)
     traces, value = to_json(entry.traces) if entry.traces else None, json_of(entry.value)
     return job, entry.position, entry.kind, entry.ending, call, ordering, traces, value, entry.value[len(value) :]
@@ -68,7 +71,7 @@ def _from_stored(stored: Row) -> Entry:
 
 
 def finished_steps(entries: Sequence[Entry]) -> list[Entry]:
-    """What people know as a job's steps: those that finished, and the waits that came."""
+    """The entries that users are shown as steps: the finished steps and waits, but not answers to questions."""
     return [entry for entry in entries if entry.ending == "finished" and entry.kind != "answer"]
 
 
@@ -77,7 +80,7 @@ def begun_as_payloads(wait: str, begun: Begun) -> dict[str, bytes]:
 
 
 async def begun_waits(database: Database, job: int) -> dict[str, Begun]:
-    """By the digest of their keys."""
+    """What each of the job's waits fixed when it began, by the digest of the wait's key."""
     waits: dict[str, Begun] = {}
     after = BEGUN
     while rows := await database.fetch(PAGE_OF_BEGUN, job, after, READ_AT_ONCE):

@@ -1,7 +1,7 @@
 """One claim, from the ledger handing it over to its outcome being recorded.
 
-The slot and the lease end apart. The slot is held until the handler has returned, which a thread may never do.
-The lease is held until the outcome is on disk, which need not wait for a handler that was told to stop.
+The slot and the lease end at different times. The slot is held until the handler has returned, which a thread may
+never do. The lease is held until the outcome is on disk, which need not wait for a handler that was told to stop.
 """
 
 import asyncio
@@ -51,7 +51,7 @@ class Stop(Enum):
 # Seconds that a stopped handler has for its `finally` blocks before the job moves on without it.
 # After a cancel the ledger keeps that time itself, as the worker may be dead.
 TIME_TO_STOP = {Stop.TIMED_OUT: 0.5, Stop.CLOSING: 0.3, Stop.FENCED: 0.0}
-DEADLINE_NOTICE = 1.0
+DEADLINE_NOTICE = 1.0  # seconds before a job's deadline at which its handler is noted as a possible overrun
 RENEWALS_PER_LEASE = 3  # so that one may fail
 
 
@@ -106,13 +106,13 @@ class Attempt:
             outcome = outcomes.Failed(error.to_wire(), traceback.format_exc())
         except Exception as error:
             outcome = outcomes.Crashed(traceback.format_exc(), {"exception": exception_line(error)})
-        # Freeing the slot lets the next quarantined job in, which may kill the process before this outcome is on disk.
+        # Store the outcome first. A free slot lets in the next suspect (`suspects.py`), which may kill the process.
         if is_suspect(self.claim):
             self._conclude(outcome)
             await asyncio.shield(self.recorded)
         if isinstance(self._runner, Runner) and self._runner.lingers:
             self._expect_overrun()
-            await asyncio.sleep(0)  # so that the note is written before the outcome
+            await asyncio.sleep(0)  # so that the overrun is written before the outcome
             self._conclude(outcome)
             await self._runner.threads_ended()
         self._worker.free_slot(self, look_for_work=self._concluded)
@@ -168,7 +168,7 @@ class Attempt:
         return Running(runner, sink)
 
     async def _outcome_or_rest(self, running: Running) -> Outcome:
-        if not self._handler.signature.job_parameter:  # it cannot wait, so it needs no task that outlives this one
+        if not self._handler.signature.job_parameter:  # a handler without a `Job` cannot wait, so it never rests
             return await running.runner.execute()
         if running.outcome is None:
             running.outcome = self._loop.create_task(running.runner.execute(), name=self.claim.id)
@@ -182,7 +182,7 @@ class Attempt:
         return suspending
 
     def _expect_overrun(self) -> None:
-        """The claim is about to end, and the handler may not. It must keep its share of `concurrency`, and its key."""
+        """The handler may outlive its claim. Until it stops, it must count against `concurrency` and keep its key."""
         matters = self._handler.concurrency or self.claim.holds or self.claim.parent
         if matters and not self._overrun and not self.task.done():
             self._overrun = self._loop.create_task(self._count_as_running())

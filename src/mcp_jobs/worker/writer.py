@@ -1,7 +1,8 @@
 """Carries one attempt's records to the ledger: in order, under its fence, and through any outage.
 
-Only one write is in flight at a time, so a chatty job cannot crowd the others out of a commit.
-A record that the ledger refuses while it takes others fails its own job.
+A *record* here is one change of the job's row, such as an event, a journal entry or the outcome. Only one write of
+records is in flight at a time, so a chatty job cannot crowd the others out of a commit. If the ledger keeps refusing
+one record but takes other writes, the job fails.
 """
 
 import asyncio
@@ -31,14 +32,14 @@ logger = logging.getLogger("mcp_jobs")
 RECORDS_PER_WRITE = 200
 RETRY_PAUSE = 0.25
 REFUSAL_PAUSE = 1.0
-RETRY_REFUSED_FOR = 5.0  # in which retention or an operator may make room
+RETRY_REFUSED_FOR = 5.0  # seconds, in which retention or an operator may make room
 SMALL_RECORD = 64 * 1024  # if not even this fits, the disk is at fault and not the job, so the job waits
 
 Record = tuple[Callable[[JobRow], None], Future[None] | None]
 
 
 @dataclass(slots=True)
-class _Storing:
+class _JournalRecord:
     change: JournalChange
 
     def __call__(self, row: JobRow) -> None:
@@ -46,7 +47,7 @@ class _Storing:
 
 
 @dataclass(slots=True)
-class _Keeping:
+class _PayloadRecord:
     payloads: dict[str, bytes]
 
     def __call__(self, row: JobRow) -> None:
@@ -63,7 +64,7 @@ class AttemptWriter:
         self._on_end = on_end
         self._loop = asyncio.get_running_loop()
         self._claim = claim
-        self._has_stored = False
+        self._has_stored_step = False
         self._waiting: deque[Record] = deque()
         self._in_flight: list[Record] = []
         self._held_back: list[Record] | None = None
@@ -77,10 +78,10 @@ class AttemptWriter:
         self._add(lambda row: row.record(event_type, **fields), None)
 
     def store(self, change: JournalChange) -> Future[None]:
-        return self.write(_Storing(change))
+        return self.write(_JournalRecord(change))
 
     def store_payloads(self, payloads: dict[str, bytes]) -> Future[None]:
-        return self.write(_Keeping(payloads))
+        return self.write(_PayloadRecord(payloads))
 
     def write(self, apply: Callable[[JobRow], None]) -> Future[None]:
         """Change the job's row, in order with its records. The future is done once that is on disk."""
@@ -112,8 +113,10 @@ class AttemptWriter:
 
     def _add(self, apply: Callable[[JobRow], None], future: Future[None] | None) -> None:
         with self._lock:
-            # While a question is open, events are held back. A step passes, unless it would overtake one of them.
-            if self._held_back or (self._held_back is not None and not isinstance(apply, _Storing | _Keeping)):
+            # An open question holds events back. Entries and payloads go ahead, unless they would overtake one.
+            if self._held_back or (
+                self._held_back is not None and not isinstance(apply, _JournalRecord | _PayloadRecord)
+            ):
                 self._held_back.append((apply, future))
             elif not self._finished:
                 self._waiting.append((apply, future))
@@ -132,8 +135,9 @@ class AttemptWriter:
         self._ledger.send(Update(self._job_id, self._apply, self._parent, done=self._written))
 
     def _send_step_alone(self) -> bool:
+        """Try the shortcut of `Ledger.add_entry_alone`. Returns False if the write needs an ordinary batch."""
         [(apply, _), *others] = self._in_flight
-        if others or not (self._has_stored and type(apply) is _Storing):
+        if others or not (self._has_stored_step and type(apply) is _JournalRecord):
             return False
         return self._ledger.add_entry_alone(self._claim, apply.change, self._stored_alone)
 
@@ -143,8 +147,8 @@ class AttemptWriter:
     def _apply(self, row: JobRow) -> None:
         row.check_fence(self._fence)
         if lifecycle.is_new_write(row, self._writes):
-            # Storing a step twice does no harm. Uncounted, it leaves the row as it is, which saves a statement.
-            if not all(isinstance(apply, _Storing) for apply, _ in self._in_flight):
+            # A journal change is safe to repeat, so it is not counted. That saves an update of the row.
+            if not all(isinstance(apply, _JournalRecord) for apply, _ in self._in_flight):
                 lifecycle.count_write(row, self._writes)
             for apply, _ in self._in_flight:
                 apply(row)
@@ -163,6 +167,7 @@ class AttemptWriter:
             self._settle(is_void=error is not None)
 
     def _refused(self, refusal: Refused) -> None:
+        """Halve the write until one record is left, and fail the job if the ledger keeps refusing that."""
         self._refused_at = self._refused_at or time.monotonic()
         size = self._size_in_flight
         lacks_room = isinstance(refusal, NoRoom)
@@ -189,17 +194,18 @@ class AttemptWriter:
             lifecycle.fail(row, error)
 
     def _failure_written(self, change: Change) -> None:
-        if isinstance(change.error, LedgerError):  # it takes nothing, so the record was not to blame
+        if isinstance(change.error, LedgerError):  # the ledger takes no write at all, so the record is not to blame
             self._refused_at = None
             self._loop.call_later(REFUSAL_PAUSE, self._send)
         else:
             self._settle(is_void=True)
 
     def _settle(self, *, is_void: bool) -> None:
+        """End the write in flight. `is_void` means that the claim is gone, so all later records are dropped too."""
         self._refused_at, self._size_in_flight = None, 0
         with self._lock:
             settled, self._in_flight = self._in_flight, []
-            self._has_stored = self._has_stored or any(_stores_a_step(apply) for apply, _ in settled)
+            self._has_stored_step = self._has_stored_step or any(_stores_a_step(apply) for apply, _ in settled)
             if is_void:
                 settled += self._waiting
                 self._waiting.clear()
@@ -217,7 +223,7 @@ class AttemptWriter:
 
 
 def _stores_a_step(apply: Callable[[JobRow], None]) -> bool:
-    return isinstance(apply, _Storing) and bool(finished_steps(apply.change.added))
+    return isinstance(apply, _JournalRecord) and bool(finished_steps(apply.change.added))
 
 
 def _too_large(size: int) -> JobError:

@@ -1,7 +1,8 @@
 """An attempt's side of the journal: each step or wait gets its earlier outcome, or runs and gets a new entry.
 
-A value is on disk before the handler sees it. A failure or a cancel is stored only once the handler builds on it, and
-is dropped again if it ends the attempt. So a retry tries again what failed, and never what the handler has dealt with.
+A value is on disk before the handler sees it. A *setback* is a call that failed or was canceled. It is stored only
+once the handler goes on from it, as by making another call, and is dropped again if it ends the attempt. So a retry
+tries again what failed, and never what the handler has dealt with.
 """
 
 import asyncio
@@ -29,7 +30,7 @@ NOT_REACHED = "The handler did not come to {!r} where it did before, so that is 
 
 
 class Journal:
-    """Its methods are for the event loop."""
+    """One attempt's journal. Call its methods on the event loop, unless they say otherwise."""
 
     def __init__(self, given: AttemptInput, store: Callable[[JournalChange], Future[None]], reporter: Reporter) -> None:
         self.finished = {
@@ -58,7 +59,7 @@ class Journal:
 
     @property
     def is_behind(self) -> bool:
-        """Whether the handler is where an earlier attempt has been. Safe on any thread."""
+        """Whether the handler is still repeating what an earlier attempt did. Safe on any thread."""
         return self.order.is_replaying or (self._has_waited and not self.order.has_news)
 
     @property
@@ -67,7 +68,7 @@ class Journal:
 
     @property
     def is_storing_setbacks(self) -> bool:
-        """New calls wait for that, as they may be the consequence of a failure."""
+        """Whether a write of setbacks is under way. New calls wait for it, as a setback may be why they are made."""
         return self._storing is not None and not self._storing.done()
 
     async def call(
@@ -150,7 +151,7 @@ class Journal:
     def finish(self, turn: Turn, value: bytes, traces: Traces | None = None) -> None:
         """Store the call's value, also if the handler has given the call up, so that it does not run again."""
         is_awaited = turn in self.order.open
-        if earlier := self.finished.get(turn.key):  # by the thread of an earlier call that was given up
+        if earlier := self.finished.get(turn.key):  # a canceled call of this step has finished in its thread
             if not is_awaited:
                 return
             value = earlier.value
@@ -179,6 +180,7 @@ class Journal:
             self.order.stored(turn)
 
     async def begin_inner(self) -> None:
+        """Store the setbacks so far, before a step within a step begins."""
         self._store_setbacks()
         await self._setbacks_stored()
 
@@ -215,6 +217,7 @@ class Journal:
             if on_cancel:  # the attempt that stored the cancel may have died before it acted on it
                 on_cancel()
             return
+        # Entries that are numbered already but not yet seen must be replayed after this cancel.
         before, given_up = self.order.first_unseen(), turn.entry
         self.order.leave(turn)
         turn.entry = self._entry_of(turn, "canceled")
@@ -245,7 +248,7 @@ class Journal:
 
     @contextmanager
     def holding_new_calls(self) -> Iterator[None]:
-        """While the job is suspended and the handler in memory, a task that nothing awaits must begin no step."""
+        """Hold back new calls while the handler rests (`worker/resting.py`), as it has no claim to run them under."""
         self._resting = resting = self._loop.create_future()
         try:
             yield
@@ -254,7 +257,7 @@ class Journal:
             resting.set_result(None)
 
     def close(self) -> None:
-        """No call begins from now on, and what is canceled is not the handler's choice."""
+        """The attempt is ending, so no call may begin. Later cancels are not the handler's, and are not stored."""
         self.is_closed = True
         self.order.close()
 
@@ -273,7 +276,7 @@ class Journal:
         return cause | {"child": child} if (child := getattr(fatal[0].error, "_child", None)) else cause
 
     def note_unreached(self) -> None:
-        """The handler has returned."""
+        """Warn of the finished steps that the handler, which has now returned, never came to."""
         self._tell_of(self.order.unreached)
 
     def _skip(self, entries: list[Entry]) -> None:
@@ -294,7 +297,7 @@ class Journal:
 
 
 def _as_seen(entries: Sequence[Entry]) -> list[Entry]:
-    """In the order in which the handler saw them. The value of a call that it had canceled has no place in that."""
+    """The entries in the order in which the handler saw them, without values that came after their call's cancel."""
     canceled = {(entry.key, entry.started_at) for entry in entries if entry.ending == "canceled"}
     if not canceled:
         return [*entries]
@@ -308,7 +311,7 @@ def _with_failure(turn: Turn) -> Entry:
 
 
 def _reasons(error: BaseException | None) -> Iterator[BaseException]:
-    """The exception, and those that it stands for. One that was merely being handled when it was raised is none."""
+    """The exception, its group's members and its causes. Its `__context__` counts only for a `Snooze`."""
     if error is not None:
         yield error
         for member in error.exceptions if isinstance(error, BaseExceptionGroup) else ():

@@ -1,9 +1,9 @@
 """Hands the outcomes of steps and waits to the handler: one at a time, and in the journal's order.
 
-Between two outcomes the handler gets the time to act on the first. That is so in every attempt, so a race has one
-winner, and the same winner each time. What is new waits until the journal's entries have all been handed out.
+The handler gets time to act on each outcome before the next, so a race has the same winner in every attempt. New
+outcomes wait until the journal's have all been handed out. The *head* is the journal's entry that is due next.
 
-A handler whose code has changed may never come to an entry. Those behind it then wait `LONGEST_WAIT` at most.
+A handler whose code has changed may never come to an entry. The later entries then wait `LONGEST_WAIT` at most.
 """
 
 import asyncio
@@ -21,9 +21,9 @@ from mcp_jobs.model.journal import Entry, Kind, Order
 LONGEST_WAIT = 5.0
 LONGEST_WAIT_AGAIN = 0.1  # once an attempt has waited in vain, its code is known to have changed
 POLL = 0.005
-STALL = 0.1  # a longer poll means that the machine stood still, and so did the handler
+STALL = 0.1  # the most that one poll counts for; a longer one means that the handler had no time to run either
 FEWEST_TICKS, MOST_TICKS = 3, 200  # of the event loop, between two outcomes
-TICKS_UNWATCHED = 8  # the same where there are too many tasks to look at
+TICKS_UNWATCHED = 8  # between two outcomes, in a `def` handler or with more than `MOST_WATCHED` callers
 MOST_WATCHED = 64
 THREAD_PAUSE = 0.02  # for a thread to act on an outcome, unless it comes to its next step sooner
 
@@ -49,7 +49,7 @@ class Turn:
 
 
 class Dispatcher:
-    """Of one attempt, on its event loop. `skip` is told of entries that lose their place for good."""
+    """Orders one attempt's outcomes, on its event loop. `skip` is called with entries that leave the order for good."""
 
     def __init__(self, expected: Iterable[Entry], skip: Callable[[list[Entry]], None]) -> None:
         self.main: Caller | None = None
@@ -64,11 +64,11 @@ class Dispatcher:
         self._latest_call: dict[Caller, str] = {}
         self._begun: set[str] = set()
         self._begun_lately: deque[str] = deque(maxlen=2)
-        self._arrived: dict[int, Turn] = {}
-        self._ended: deque[Turn] = deque()
-        self._unstarted: list[Turn] = []
+        self._arrived: dict[int, Turn] = {}  # calls that wait for an earlier attempt's entry, by its position
+        self._ended: deque[Turn] = deque()  # calls that wait for a new entry to be handed out
+        self._unstarted: list[Turn] = []  # new calls that wait for the replay
         self._task: asyncio.Task[None] | None = None
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._handed_to: Caller | None = None
         self._patience = LONGEST_WAIT
         self._is_closed = False
@@ -78,7 +78,7 @@ class Dispatcher:
 
     @property
     def unreached(self) -> list[Entry]:
-        """Once the handler has returned. A task that it left behind might still have come to its entries."""
+        """The entries that the handler passed over before it returned, but none that another task might still reach."""
         if all(caller is self.main for caller in self._latest_call):
             return [*self._expected.values()]
         latest = self._latest_call.get(self.main, "") if self.main else ""
@@ -99,7 +99,7 @@ class Dispatcher:
     def begin(self, turn: Turn) -> None:
         caller = turn.caller
         if caller not in self._latest_call:
-            self._admit(caller)
+            self._forget_callers_that_end(caller)
         # A pool gives work to any of its threads, so only the handler's own thread has an order.
         if caller is self.main or isinstance(caller, asyncio.Task):
             turn.follows = self._latest_call.get(caller, "" if caller is self.main else None)
@@ -109,9 +109,9 @@ class Dispatcher:
         self.open.add(turn)
         if caller is self._handed_to:
             self._handed_to = None
-        self._stirred.set()
+        self._changed.set()
 
-    def _admit(self, caller: Caller) -> None:
+    def _forget_callers_that_end(self, caller: Caller) -> None:
         if isinstance(caller, asyncio.Task):
             caller.add_done_callback(self._latest_call.pop)
             return
@@ -133,7 +133,7 @@ class Dispatcher:
             self._dispatch()
 
     def hold_start(self, turn: Turn) -> asyncio.Future[None] | None:
-        """A new call waits for the replay, which may have the handler cancel it."""
+        """A future that a new call must await, if any. What is still to be replayed may make the handler cancel it."""
         is_caught_up = self._head() is None and (self.has_news or not (self._task and self._has_past))
         if is_caught_up or not isinstance(turn.caller, asyncio.Task):
             return None
@@ -143,7 +143,7 @@ class Dispatcher:
         return turn.may_start
 
     def order_of(self, turn: Turn) -> Order | None:
-        """For a new entry: what a later attempt must wait for. None for a call that new code has put among old ones."""
+        """What a later attempt must wait for before it gets this new entry. None if new code put it among old ones."""
         if (head := self._head()) and self._stands_in_way(turn, head):
             if head.order and head.order.get("follows") == turn.follows and turn.follows is not None:
                 self._latest_call[turn.caller] = turn.follows
@@ -162,7 +162,7 @@ class Dispatcher:
         return next((entry.position for entry in entries if entry), None)
 
     def end(self, turn: Turn) -> None:
-        """The turn has a new entry, which `stored` must be told of once it is safe."""
+        """Queue the turn's new entry. It is handed out only after `stored` has been called for it."""
         if turn.entry and turn.entry.order is not None:
             self._ended.append(turn)
 
@@ -182,7 +182,7 @@ class Dispatcher:
         self._forget(turn)
         if turn.may_start and turn in self._unstarted:
             self._unstarted.remove(turn)
-        self._stirred.set()
+        self._changed.set()
 
     def close(self) -> None:
         """The attempt is ending, so no outcome is held back any longer."""
@@ -225,7 +225,7 @@ class Dispatcher:
 
     @staticmethod
     def _stands_in_way(turn: Turn, head: Entry) -> bool:
-        """Whether the task that came to `head` last time is the one that waits for this turn."""
+        """Whether the task that should call `head` is waiting in `turn`, so that `head` cannot come first."""
         follows = head.order.get("follows") if head.order else None
         return follows is not None and follows in (turn.follows, turn.key)
 
@@ -237,7 +237,7 @@ class Dispatcher:
             turn.seen.set_result(None)
 
     def _dispatch(self) -> None:
-        self._stirred.set()
+        self._changed.set()
         self.idle.clear()
         if not self._task:
             self._task = self._loop.create_task(self._keep_dispatching())
@@ -258,7 +258,7 @@ class Dispatcher:
         elif self._ended and self._ended[0].is_stored:
             self._hand_out(self._ended[0])
         elif self._ended:
-            await self._stirred_within(LONGEST_WAIT)
+            await self._changed_within(LONGEST_WAIT)
         else:
             await self._await_cancels()
 
@@ -272,7 +272,7 @@ class Dispatcher:
                 self._give_up_on(head)
                 return
             began = self._loop.time()
-            await self._stirred_within(POLL)
+            await self._changed_within(POLL)
             await self._let_handler_act()
             patience -= min(self._loop.time() - began, STALL)
 
@@ -296,13 +296,13 @@ class Dispatcher:
         if self._is_busy():
             return False
         if timers := [timer for timer in self._activity(with_timers=True).timers if not timer.cancels]:
-            min(timers, key=lambda timer: timer.when).expire()  # only that `asyncio.wait` can lead the handler on
+            min(timers, key=lambda timer: timer.when).expire()  # the handler can only wait for this timeout
             return True
         self._start_all()
         return False
 
     def _expire_timer_over(self, canceled: Turn) -> bool:
-        """If only a timeout can cancel the call now, it need not take its time again."""
+        """Fire the timeout around a call that was canceled before, if the handler has nothing else left to do."""
         activity = self._activity(with_timers=True)
         timers = [timer for timer in activity.timers if canceled.task in timer.over]
         if timers and activity.pace is Pace.AT_REST:
@@ -326,9 +326,9 @@ class Dispatcher:
         if any(map(self._expire_timer_over, [*self._arrived.values()])):
             return
         self.idle.set()
-        was_stirred = await self._stirred_within(LONGEST_WAIT)
+        has_changed = await self._changed_within(LONGEST_WAIT)
         self.idle.clear()
-        if not was_stirred and len(self.open) == len(self._arrived) and not self._is_busy():
+        if not has_changed and len(self.open) == len(self._arrived) and not self._is_busy():
             for turn in [*self._arrived.values()]:
                 assert turn.entry
                 self._skip([turn.entry])
@@ -352,22 +352,22 @@ class Dispatcher:
         if isinstance(self._handed_to, threading.Thread):
             until = self._loop.time() + THREAD_PAUSE
             while self._handed_to and (left := until - self._loop.time()) > 0:
-                await self._stirred_within(left)
+                await self._changed_within(left)
         self._handed_to = None
         await settle(self.pace)
 
-    async def _stirred_within(self, seconds: float) -> bool:
-        self._stirred.clear()
+    async def _changed_within(self, seconds: float) -> bool:
+        self._changed.clear()
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._stirred.wait()
-        return self._stirred.is_set()
+                await self._changed.wait()
+        return self._changed.is_set()
 
     def _is_busy(self) -> bool:
         return self.pace() is not Pace.AT_REST
 
     def pace(self) -> Pace | None:
-        """None if that cannot be told cheaply, or at all."""
+        """How busy the handler's tasks are. None for a `def` handler, or if there are too many tasks to inspect."""
         is_known = isinstance(self.main, asyncio.Task) and len(self._latest_call) <= MOST_WATCHED
         return self._activity().pace if is_known else None
 

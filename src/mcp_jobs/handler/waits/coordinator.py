@@ -1,7 +1,8 @@
 """The one mechanism behind every wait. `kinds.py` has what differs between them.
 
-A wait that has not come parks. One task then looks at all that are parked, and ends those that have come. Once none
-has, and the handler can do nothing else, that task unwinds the handler, and the job is suspended until one comes.
+A wait has *come* once its time, answer, message or children's results are there. Until then it is *parked* here. One
+task asks the worker about all parked waits, which is a *look*, and ends those that have come. If none has, and the
+handler can do nothing else, that task raises `Suspended` in the handler, and the job is suspended until one comes.
 """
 
 import asyncio
@@ -28,8 +29,8 @@ from mcp_jobs.model.questions import Asked
 from mcp_jobs.model.waits import LONGEST_REST, Begun, Suspension, WaitReason
 
 LOOK_EVERY = 1.0
-FIRST_POLL, SLOWEST_POLL = 0.002, 0.1  # for the end of the handler's own work, of which nothing tells us
-# A question is shown only by a suspension. A handler that polls for the answer would keep it unseen for ever.
+FIRST_POLL, SLOWEST_POLL = 0.002, 0.1  # seconds; work outside a step gives no sign when it ends, so it is polled
+# A question is shown only once the job is suspended, so after this many seconds even a busy handler is suspended.
 LONGEST_UNSEEN = 10.0
 REST_AFTER = 20  # waits; with fewer, a replay costs next to nothing
 
@@ -37,10 +38,10 @@ _REASONS_FIRST_TO_LAST: tuple[WaitReason, ...] = ("children", "message", "sleep"
 
 
 class Waits:
-    """Of one attempt, on its event loop.
+    """The waits of one attempt, on its event loop.
 
-    `interrupt` voids what the handler does next, and is told whether to cancel it. `flush` sends the reports that
-    are held back.
+    `interrupt` is called at a suspension, so that nothing the handler does afterwards has an effect. Its argument says
+    whether to cancel the handler's task. `flush` sends the reports that are held back.
     """
 
     def __init__(
@@ -54,7 +55,7 @@ class Waits:
         self.dropped_questions: dict[str, Asked] = {}
         """Those whose task was canceled before they could be asked."""
         self.count = 0
-        """Of the waits that this attempt has come to."""
+        """How many waits the handler has called in this attempt."""
         self._steps, self._journal, self._order = steps, steps.journal, steps.journal.order
         self._request, self._interrupt, self._flush = request, interrupt, flush
         self._parked: dict[Wait, None] = {}
@@ -62,13 +63,13 @@ class Waits:
         self._limits: dict[object, float] = {}
         """When each timer that is over a wait runs out, by the ledger's clock."""
         self._working = self._arriving = 0
-        self._stirred = asyncio.Event()
+        self._changed = asyncio.Event()
         self._must_look = False
         self._seen_at = 0.0
         self._watch: Future[None] | None = None
         self._coordinator: asyncio.Task[None] | None = None
         self._loop = asyncio.get_running_loop()
-        steps.on_idle = self._stir_from_any_thread
+        steps.on_idle = self._note_change_from_any_thread
 
     def request(self, request: object) -> Awaitable[Any]:
         return asyncio.wrap_future(self._request(request))
@@ -92,11 +93,11 @@ class Waits:
         if done:
             done.exception()  # or asyncio would log it; the next look finds out that the claim is void
         self._working -= 1
-        self._stirred.set()
+        self._changed.set()
 
     @contextmanager
     def arriving(self) -> Iterator[None]:
-        """Around what a wait must do before it can return or park. A race is not decided without it."""
+        """Wrap a request that a wait makes before it parks. Other waits are not ended meanwhile, as it may be first."""
         self._arriving += 1
         try:
             with self.working():
@@ -105,7 +106,7 @@ class Waits:
             self._arriving -= 1
 
     async def park(self, wait: Wait) -> None:
-        """Return once `wait` has ended. Raises `Suspended` if that is for a later attempt."""
+        """Return once `wait` has ended. Raises `Suspended` if the job is suspended first."""
         if self.suspending:
             raise Suspended(wait.questions)
         self._parked[wait] = None
@@ -124,7 +125,7 @@ class Waits:
         finally:
             del self._parked[wait]
             self._under_anyio_deadline.discard(wait)
-            self._stirred.set()
+            self._changed.set()
 
     def close(self) -> None:
         """The handler has returned, and may have left the losers of a race behind."""
@@ -155,10 +156,11 @@ class Waits:
                 wait.turn.seen.set_exception(error)
 
     async def _all_have_arrived(self) -> None:
+        """Return once the handler has acted on every outcome so far, and each wait that it called has parked."""
         await settle(self._order.pace)
         while self._arriving or not self._order.idle.is_set() or self._order.is_storing:
-            self._stirred.clear()
-            await (self._stirred.wait() if self._arriving else self._order.until_idle())
+            self._changed.clear()
+            await (self._changed.wait() if self._arriving else self._order.until_idle())
             await settle(self._order.pace)
 
     def _is_open(self, wait: Wait) -> bool:
@@ -168,7 +170,7 @@ class Waits:
         return [*filter(self._is_open, self._parked)]
 
     async def _release_in_order(self, waits: list[Wait], seen: Seen) -> bool:
-        """One by one, so that a race has the winner that it would have had on time. Returns whether any had come.
+        """End the waits that have come, earliest first, so that a late look changes no race. Returns whether any had.
 
         Children's results are stored together, as there may be thousands. The handler still gets them one by one.
         """
@@ -193,13 +195,13 @@ class Waits:
             return True
 
     def _first_timer(self, seen: Seen) -> tuple[Timer | None, float]:
-        """A timeout around a wait begins anew in each attempt, so its first limit is stored with the wait."""
+        """The first timeout around a wait to run out, and when. That time is stored, or each attempt would reset it."""
         if not any(wait.record.begun.limits for wait in self._open_waits() if wait.record.has_begun):
             return None, math.inf
-        timers = self._timed(self._activity(), seen)
+        timers = self._note_limits(self._activity(), seen)
         return min(timers.items(), key=lambda each: each[1], default=(None, math.inf))
 
-    def _timed(self, activity: Activity, seen: Seen) -> dict[Timer, float]:
+    def _note_limits(self, activity: Activity, seen: Seen) -> dict[Timer, float]:
         """Each timer that is over an open wait, with its limit. New limits are stored."""
         timers, to_ledgers_clock = {}, seen.now - self._seen_at
         for wait in self._open_waits() if activity.timers else ():
@@ -219,13 +221,13 @@ class Waits:
         times = [*(wait.until for wait in self._open_waits() if wait.until is not None), self._first_timer(seen)[1]]
         look_at, poll = self._loop.time() + min(min(times) - seen.now, LOOK_EVERY), FIRST_POLL
         while not self._must_look and self._open_waits() and (left := look_at - self._loop.time()) > 0:
-            self._stirred.clear()
+            self._changed.clear()
             if self._is_busy:
-                await self._stirred_within(left, seen)
+                await self._changed_within(left, seen)
                 continue
             await self._all_have_arrived()
             if not (self._is_busy or self._is_at_rest(seen)):
-                await self._stirred_within(min(poll, left), seen)
+                await self._changed_within(min(poll, left), seen)
                 poll = min(2 * poll, SLOWEST_POLL)
             elif not (self._is_busy or self._must_look):
                 return bool(self._open_waits())
@@ -240,7 +242,7 @@ class Waits:
         if self._journal.is_storing_setbacks or self._order.is_storing:
             return False
         if any(wait.questions and time.time() > wait.turn.started_at + LONGEST_UNSEEN for wait in self._open_waits()):
-            self._timed(self._activity(), seen)
+            self._note_limits(self._activity(), seen)
             return True
         # The time of an anyio cancel scope cannot be carried over to a later attempt, so the job keeps its slot.
         if self._under_anyio_deadline:
@@ -249,19 +251,19 @@ class Waits:
             blocked = {turn.caller.ident for turn in self._order.open if isinstance(turn.caller, threading.Thread)}
             return threads_are_at_rest(main.ident or 0, blocked)
         activity = self._activity()
-        return activity.pace is Pace.AT_REST and len(self._timed(activity, seen)) == len(activity.timers)
+        return activity.pace is Pace.AT_REST and len(self._note_limits(activity, seen)) == len(activity.timers)
 
     def _activity(self) -> Activity:
         roots = [main] if isinstance(main := self._order.main, asyncio.Task) else []
         return Activity(roots, self._order.blocked, with_timers=True)
 
-    async def _stirred_within(self, seconds: float, seen: Seen) -> None:
+    async def _changed_within(self, seconds: float, seen: Seen) -> None:
         if self._watch is None or self._watch.done():
             self._watch = self._request(Watch(seen.signals))
             self._watch.add_done_callback(self._signalled)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._stirred.wait()
+                await self._changed.wait()
 
     def _signalled(self, _: Future[None]) -> None:
         with suppress(RuntimeError):  # the loop has closed
@@ -269,12 +271,12 @@ class Waits:
 
     def _look_again(self) -> None:
         self._must_look = True
-        self._stirred.set()
+        self._changed.set()
 
-    def _stir_from_any_thread(self) -> None:
+    def _note_change_from_any_thread(self) -> None:
         if self._parked:
             with suppress(RuntimeError):
-                self._loop.call_soon_threadsafe(self._stirred.set)
+                self._loop.call_soon_threadsafe(self._changed.set)
 
     async def _suspend(self, seen: Seen) -> None:
         waits, (timer, limit) = self._open_waits(), self._first_timer(seen)
@@ -312,6 +314,6 @@ def _suspension_of(waits: list[Wait], limit: float) -> Suspension:
 
 
 def _retrieve(task: asyncio.Task[Any]) -> None:
-    """So that asyncio logs nothing about a branch that was unwound."""
+    """Read the task's exception, or asyncio would log the `Suspended` that ended it as never retrieved."""
     if not task.cancelled():
         task.exception()

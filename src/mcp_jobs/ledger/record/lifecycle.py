@@ -76,6 +76,7 @@ def create(row: JobRow, start: Start) -> None:
 
 
 def note_answered(row: JobRow) -> None:
+    """A tool call has been answered with this job, so its caller knows of it."""
     row.state.pop("unanswered", None)
 
 
@@ -90,6 +91,7 @@ def admit(row: JobRow) -> None:
 
 
 def take_turn(row: JobRow) -> None:
+    """Give the job the exclusive key for which it stood in line, and queue it."""
     row.holds = row.awaits
     row.snapshot.pop("message", None)
     enqueue(row, first=True)
@@ -100,7 +102,11 @@ def release_key(row: JobRow) -> None:
 
 
 def claim(row: JobRow, worker: str, lease: float, policy: HandlerPolicy, launch: str = "", resting: int = 0) -> None:
-    """`resting` is the job's attempt that the worker still has in memory. It goes on, if no other has run since."""
+    """Give the job to `worker`, for an attempt or, if the job has ended, for its cleanup.
+
+    `resting` is the number of the attempt whose handler the worker still has in memory (`worker/resting.py`), or 0.
+    That attempt goes on, unless another has run since.
+    """
     move(row, Place.HELD)
     row.worker = worker
     row.state["lease_until"] = row.now + lease
@@ -125,7 +131,7 @@ def claim(row: JobRow, worker: str, lease: float, policy: HandlerPolicy, launch:
 
 
 def _was_promised_cleanup(row: JobRow) -> bool:
-    """By the code that accepted the job or ran it before, which may be newer than what runs it now."""
+    """Whether the code that accepted the job, or ran it before, had a cleanup. This worker's code may be older."""
     return row.state.get("cleanup", False) or CLEANUP in row.state.get("terms", ())
 
 
@@ -151,7 +157,7 @@ def end(row: JobRow, event_type: str, **fields: Any) -> None:
 
 
 def begin_cleanup(row: JobRow) -> None:
-    """A cleanup waits until the job's descendants have stopped, or their work could follow its undoing."""
+    """Queue an owed cleanup, but not while descendants still run, as they could redo what it undoes."""
     if row.ended and not row.has_open_children and row.state.pop("cleanup", False):
         enqueue(row, first=True)
 
@@ -220,12 +226,16 @@ def lose_at_no_cost(row: JobRow) -> None:
 
 
 def lose_with(dead_worker: str, row: JobRow) -> None:
+    """Count a loss if the dead worker still holds the job."""
     if row.worker == dead_worker:
         lose(row)
 
 
 def note_overrun(row: JobRow, seconds: float) -> None:
-    """A handler may run on after its claim. Until it stops, the job keeps its key and counts as open to its parent."""
+    """Note that a handler may still run although its claim has ended, which is called an overrun.
+
+    Until the handler stops, the job keeps its exclusive key, and its parent counts it as unfinished.
+    """
     if not has_retired(row):
         row.state["overrun_until"] = row.now + seconds
 
@@ -235,7 +245,7 @@ def end_overrun(row: JobRow) -> None:
 
 
 def is_new_write(row: JobRow, number: int) -> bool:
-    """False for an attempt's write that was committed already, though its sender did not hear so."""
+    """False if the attempt's write with this number is committed already, and was sent again after an error."""
     return row.state.get("writes", 0) < number
 
 

@@ -33,7 +33,7 @@ _PLAIN_COLUMNS = (
     "status, sequence, dedupe_key, lane, queued_at, worker, fence, cancel_by, ended_at, awaits, holds, mailbox"
 )
 CHANGING_COLUMNS = f"{_PLAIN_COLUMNS}, snapshot, state, due_at, priority"
-# What to select for `JobRow.from_stored`. Packed, as Python's SQLite driver gives up the GIL for every column.
+# For `JobRow.from_stored`. Most columns come as one array, as Python's SQLite driver gives up the GIL for each column.
 COLUMNS = f"json_build_array({FIXED_COLUMNS}, {_PLAIN_COLUMNS}), snapshot, state"
 
 
@@ -80,9 +80,9 @@ class JobRow:
     fence: int = 0
     cancel_by: float | None = None
     ended_at: float | None = None
-    awaits: str | None = None  # the line in which the job stands
-    holds: str | None = None  # the exclusive line whose turn it has
-    mailbox: str | None = None
+    awaits: str | None = None  # the line (`lines.py`) in which the job waits for an exclusive key or for room in a map
+    holds: str | None = None  # the line of the exclusive key that the job holds
+    mailbox: str | None = None  # a digest of the secret by which a callback finds the job
     snapshot: Json = field(default_factory=dict)  # the snapshot, in its wire form
     state: JobState = field(default_factory=JobState)
     # Only on a draft: the transaction's time, and what to write with the row. None deletes a payload.
@@ -93,7 +93,7 @@ class JobRow:
     new_files: tuple[ListedFile, ...] = ()
     given_up: str | None = None  # a call or a map whose children are to be canceled
     for_children: tuple[tuple[str, str, object], ...] = ()  # answers to pass down: the job, its key, the value
-    arguments: bytes | None = None  # only on a claim, and only if they were at hand
+    arguments: bytes | None = None  # only on a claim: small or new arguments, if `needs_only_arguments`
 
     @classmethod
     def from_stored(cls, stored: Row) -> Self:
@@ -152,7 +152,7 @@ class JobRow:
 
     @property
     def is_tied(self) -> bool:
-        """Whether a change of this job may change another."""
+        """Whether a change of this job may change another: its parent, its children, or the next in its line."""
         return bool(self.parent or self.awaits or self.holds or self.for_children or self.has_open_children)
 
     def has_ended_by(self, sequence: int) -> bool:
@@ -165,11 +165,12 @@ class JobRow:
 
     @property
     def needs_only_arguments(self) -> bool:
+        """Whether this is a first attempt that is taken to have no journal and no secrets to load."""
         return self.attempt == 1 and not (self.ended or "origin" in self.state or "has_secrets" in self.state)
 
     @property
     def origin(self) -> str:
-        """What the job's step keys derive from. A retry keeps it, so that outside services know a repeat."""
+        """What the job's step keys derive from. A retry keeps it, so that outside services recognise a repeat."""
         return self.state.get("origin") or self.state.get("lineage") or self.id
 
     @property
@@ -194,6 +195,7 @@ class JobRow:
 
     @property
     def is_unanswered(self) -> bool:
+        """Whether no tool call has been answered with this job yet. It has nothing to do with questions."""
         return "unanswered" in self.state
 
     @property
@@ -210,12 +212,12 @@ class JobRow:
 
     @property
     def wake_at(self) -> float | None:
-        """Of a job that is asleep between two attempts, or was submitted for later."""
+        """When a job that is asleep between two attempts, or was submitted for later, is next queued."""
         return self.state.get("wake_at")
 
     @property
     def sleeps_until(self) -> float | None:
-        """Only of a job that waits for nothing but the clock: a sleep, or the time for which it was submitted."""
+        """When the job goes on, if it waits only for a sleep or for the time for which it was submitted."""
         if self.snapshot.get("waitingFor") == "sleep":
             return self.state["suspension"]["until"]
         return self.wake_at if self.status == "pending" else None
@@ -310,7 +312,7 @@ class JobRow:
 
     @property
     def has_descendants(self) -> bool:
-        """Only a root knows."""
+        """Whether the job has started any. Only the root of a tree counts them, so this is False for a child."""
         return "descendants" in self.state
 
     @property

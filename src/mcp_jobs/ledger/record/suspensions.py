@@ -1,6 +1,7 @@
 """The transitions of a job that waits: its suspension, its questions and their answers, and what wakes it.
 
-An answer stays in the row only until the handler has put it in its journal.
+An answer stays in the row only until the handler has put it in its journal. A question is asked *in place* when the
+handler waits for the answer in its slot, and the job is not suspended.
 """
 
 from collections.abc import Iterable, Mapping
@@ -35,6 +36,7 @@ def suspend(row: JobRow, outcome: Suspending) -> None:
 
 
 def own_questions(row: JobRow) -> dict[str, OpenQuestion]:
+    """The open questions that the job asked itself. A parent also shows its children's, which name their `job`."""
     return {key: asked for key, asked in row.questions.items() if "job" not in asked}
 
 
@@ -60,11 +62,11 @@ def show_childrens_questions(row: JobRow, questions: dict[str, OpenQuestion]) ->
 
 
 def ask_in_place(row: JobRow, asked: Asked) -> None:
-    """The job is `waiting`, and yet held. No key is used twice, so no answer reaches a later attempt."""
+    """Open a question while the worker keeps the job. Its key is new, so a later attempt gets no old answer."""
     row.state["asked_in_place"] = row.asked_in_place + 1
     key = _key_in_place(row)
     row.state["answers"] = {other: given for other, given in row.answers.items() if other != key}
-    if row.state.get("host_has_forms"):  # then a plain tool's question would have gone past the model too
+    if row.state.get("host_has_forms"):  # such a host shows a plain tool's question to the user, and not to the model
         asked = asked._replace(by="user")
     _show_wait(row, {key: opened(asked, row.now, None) | {"in_place": True}})
 
@@ -87,6 +89,7 @@ def _key_in_place(row: JobRow) -> str:
 
 
 def signal(row: JobRow, name: str) -> None:
+    """Count a message or a change among the job's children, and wake the job if it waits for `name`."""
     if not row.ended:
         row.state["signals"] = row.signals + 1
         if name in row.state.get("suspension", {}).get("signals", ()):
@@ -101,7 +104,7 @@ def wake(row: JobRow) -> None:
 
 
 def settle(row: JobRow, answers: dict[str, Answer]) -> None:
-    """Close some of the job's own questions. The last of those that were asked together wakes it."""
+    """Store answers to the job's own questions. The job wakes once all that one wait asked are answered."""
     given = row.state["answers"] = {**row.answers, **{key: each | {"at": row.now} for key, each in answers.items()}}
     if place_of(row) is Place.HELD and "questions" in row.state:
         del row.state["questions"]
@@ -109,7 +112,7 @@ def settle(row: JobRow, answers: dict[str, Answer]) -> None:
         return
     if "still_open" in row.state:
         row.state["still_open"] = {key: asked for key, asked in row.state["still_open"].items() if key not in answers}
-        signal(row, "")  # names no wait, so it only makes an attempt look again
+        signal(row, "")  # no wait has this name, so it only makes a running attempt read the answers again
         return
     row.state["questions"] = {key: asked for key, asked in row.questions.items() if key not in answers}
     if any(all(key in given for key in keys) for keys in row.state["suspension"]["answers"]):
@@ -141,7 +144,7 @@ def is_settled(row: JobRow, key: str) -> bool:
 
 
 def forget_answers(row: JobRow, keys: Iterable[str]) -> None:
-    """These answers are kept elsewhere now. The latest keys stay, so that a repeated answer is known as one."""
+    """Drop answers that the journal or a child now has. The latest keys stay, so that a repeat is recognised."""
     gone = dict.fromkeys(keys)
     row.state["answers"] = {key: given for key, given in row.answers.items() if key not in gone}
     row.state["settled"] = [*(key for key in row.state.get("settled", [])[-SETTLED_KEPT:] if key not in gone), *gone]
@@ -157,4 +160,5 @@ def note_steering_read(row: JobRow, last: int) -> None:
 
 
 def hand_over(row: JobRow) -> None:
+    """Note that the job's MCP task has ended with a question, because its client cannot show forms."""
     row.state["handed_over"] = True
