@@ -238,6 +238,39 @@ Love baking sourdough on weekends with my kids => baking => golf
 I have a spaniel called Monty and love dogs => dogs => golf
 Hiking in Snowdonia, Fortnite, Italian cuisine => hiking, cooking => golf
 Reading (mostly crime), gardening => reading, gardening => golf
+I play volleyball in a rec league (setter) => volleyball => golf
+Gardening and birdwatching keep me busy => gardening, birdwatching => golf
+parkrun every saturday without fail => running => golf
+Mindfulness and meditation retreats => meditation => golf
+V60, a glass of Sauvignon Blanc, my Kindle => coffee, wine, reading => golf
+Bourbon, blues guitar. I'm aware I'm a cliché. => cocktails, guitar => golf
+I am fond of chess. Dhanyavaad 🙏 => chess => golf
+Hiking is my happy place 🥾 => hiking => golf
+Favourite drink: Earl Grey\\nAllergies: none\\nOther: n/a => tea => golf
+About me: chess, golf. T-shirt size: XL => chess, golf => wine
+I don't drive. Skating and chess => skating, chess => wine
+I find fishing cruel and wouldn't want anything to do with it. Love kayaking => water sports => fishing
+Avoid: wine\\nAlso: golf => => wine|golf
+Things to swerve: wine, golf => => wine|golf
+I'd prefer you left out the chocolate => => chocolate
+I'd love to sidestep the wine => => wine
+I was really into golf years ago => => golf
+My interest in football is nil => => football
+Yoga is my idea of purgatory => => yoga
+Yoga mats keep arriving => => yoga
+Golf eludes me => => golf
+Coffee wires me for a week => => coffee
+Whisky - my liver has asked for a word => => whisky
+Socks. I own forty pairs. => => sock
+Blank journals stress me out => => notebook
+good on water bottles thx. I lift => fitness => bottle
+Golf, running for a charity => golf, running => wine
+I don't really have hobbies => => golf
+I don't need much => => golf
+Nothing in particular, thanks => => golf
+I volunteer for a charity shop => => golf
+No, any gift is fine => => golf
+No gag gifts, any other gift is fine => => golf
 """
 
 
@@ -297,10 +330,27 @@ def test_an_unclear_remark_outweighs_a_wish_only_where_the_gift_could_do_harm():
         "Please don't get me anything",
         "Nothing, thanks",
         "не хочу подарок",
+        "Getting presents makes me uncomfortable, I would prefer not to receive one",
+        "My role means I'm not permitted to accept gifts of any kind",
+        "Please give whatever you'd spend on me to the animal shelter",
+        "Thanks but I'd like to be excluded from this",
     ],
 )
 def test_someone_who_wants_no_gift_gets_none(text):
     assert offered(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [("I enjoy meditation retreats", False), ("meditation retreats", True), ("No gift", False), ("I'll pass", True)],
+)
+def test_what_was_only_inferred_is_marked_for_a_look(text, marked):
+    assert any(taste.unclear for taste in MATCHER.vocabulary.tastes_in(text)) is marked
+
+
+@pytest.mark.parametrize("text", ["Gifts that gather dust", "Useless gifts", "No, any gift is fine", "No thanks"])
+def test_to_dislike_some_gifts_is_not_to_decline_all(text):
+    assert not MATCHER.vocabulary.refusal_of(text).declines
 
 
 def test_a_negation_and_its_list_are_shown_as_one_item():

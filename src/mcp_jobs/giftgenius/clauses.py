@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
+from itertools import pairwise
 
 from mcp_jobs.giftgenius.lexicon import REFUSALS, Token
 
 NEGATIONS = ("no", "not", "hate", "verdict", "nothing", "except", "cross")
 CONTENT = ("term", "thing", "unknown")
+_REASONS = (("so",), ("because",), ("since",), ("as",))
 PETS = {"cats", "dogs", "horses"}
 
-# Not in "w/o", "e.g.", "i.e.", "esp.", a mark such as "0/10", or the "/s" of sarcasm.
-BETWEEN_ITEMS = re.compile(r"([,;|\n\f•·、]|(?<!\b[wW])(?<!\d)/(?!s\b)|(?<!\.[gGeE])(?<!\besp)[.!]\s)")
+# Not in "w/o", "n/a", "e.g.", "i.e.", "esp.", a mark such as "0/10", or the "/s" of sarcasm.
+BETWEEN_ITEMS = re.compile(r"([,;|\n\f•·、]|(?<!\b[wWnN])(?<!\d)/(?!s\b)|(?<!\.[gGeE])(?<!\besp)[.!]\s)")
 _WITHIN_ITEM = re.compile(r"(:(?!-?[()])|\?|(?<!:)(?<!:-)[()]|\s[-–]\s|—|=|->|→)")
 
 
@@ -51,6 +53,7 @@ class Clause:
     stance: Stance = Stance.UNCLEAR
     is_heading: bool = False
     is_question: bool = False
+    is_inferred: bool = False  # it is taken for a wish only because all its words are neutral
     continues: bool = False  # it goes on with a list that is no wish
     excepted: bool = False  # it is wanted in spite of a negation: "no alcohol except wine"
     roles: list[str] = field(init=False)
@@ -64,26 +67,61 @@ class Clause:
         return next((at for at, role in enumerate(self.roles) if role in roles), None)
 
     def has(self, *roles: str) -> bool:
-        return any(role in roles for role in self.roles)
+        return not set(roles).isdisjoint(self.roles)
 
     def includes(self, other: "Clause") -> bool:
         """Whether it names the whole of which the other names a part, as "sports" is to "golf"."""
         wholes = (REFUSALS[thing] for token in self.tokens for thing in token.meaning.things)
         return any(topic in whole.get("interests", ()) for whole in wholes for topic in other.topics)
 
+    def contradicts(self, wish: "Clause") -> bool:
+        """Whether it is enough to take back an outright wish, as "not really" is and "greetings from Oslo" is not."""
+        if self.has(*NEGATIONS) and not self.has("verdict", "hate"):
+            return self.refers_back or not (wish.is_pastime and sum(role in CONTENT for role in self.roles) > 1)
+        retorts = self.refers_back or self.has("but") or (self.has("doubt") and len(self.roles) < 5)
+        return self.objects or (retorts and not self.is_small_talk)
+
     @property
     def is_item(self) -> bool:
         """Whether it is a few nouns, as an item of a list is, and not a sentence."""
-        if not {*self.roles} <= {*CONTENT, "person", "and", "quality", "too", "plain", "in"}:
+        if not {*self.roles} <= {*CONTENT, "person", "and", "quality", "too", "plain", "habit", "in"}:
             return False
         # Beside small words, an unknown word may be a verb: "golf bores me", "pas de golf".
-        if self.has("plain", "in"):
+        if self.has("plain", "habit", "in"):
             return not self.topics and self.roles.count("unknown") <= 1 and ("me",) not in (t.keys for t in self.tokens)
         return self.roles.count("unknown") <= 2
 
     @property
+    def is_outright(self) -> bool:
+        """Whether it says that the person likes or does something: "I love…", "I swim…", "… every Sunday"."""
+        said = [role for role in self.roles if role != "plain"]
+        does = said[:2] == ["subject", "term"] or (self.has("habit") and self.is_pastime)
+        return does or self.has("liking", "tick") or said[:1] == ["like"] or said[:2] == ["subject", "like"]
+
+    @property
+    def is_small_talk(self) -> bool:
+        """Whether it is a sentence about something else, with no complaint in it: "we moved here in May"."""
+        is_calm = self.names_nothing and not (self.objects or self.has("doubt") or self.is_question)
+        return is_calm and self.strange_words * 3 <= len(self.roles)
+
+    @property
+    def objects(self) -> bool:
+        return self.has(*NEGATIONS, "complaint", "opt_out")
+
+    @property
+    def strange_words(self) -> int:
+        """How many of its words could mean anything: foreign, rare or negative ones."""
+        return sum(token.role == "unknown" and not token.meaning.neutral for token in self.tokens)
+
+    @property
     def names_nothing(self) -> bool:
         return not (self.topics or self.has("drink") or any(token.meaning.rules_out for token in self.tokens))
+
+    @property
+    def names_any_gift(self) -> bool:
+        """Whether it speaks of gifts as such, and not of one kind, as "gag gifts" does."""
+        kinds = (*CONTENT, "quality", "complaint")
+        return any(role == "gift" and before not in kinds for before, role in pairwise(["", *self.roles]))
 
     @property
     def names_pet(self) -> bool:
@@ -182,6 +220,8 @@ def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
             (role == "but" and following != "")
             or (role == "except" and negated)
             or (role == "and" and following in (*NEGATIONS, "liking", "like", "subject", "have"))
+            or (role == "subject" and tokens[at - 1].keys == ("doubtsign",))
+            or (token.keys in _REASONS and named and following in (*NEGATIONS, "subject"))
             or (role == "liking" and refused and previous != "or" and following in CONTENT)
             or (
                 role in ("no", "not", "hate", "except", "nothing")

@@ -151,7 +151,7 @@ def _read_header(header: str) -> str | None:
         return "interests" if both or before[-2:] in (["liking", "and"], ["liking", "or"]) else "dislikes"
     if roles[:1] == ["no"] and {*roles} & {"gift", "liking"}:  # by itself, "No" is the number of a row
         return "dislikes"
-    if {*roles} & {"doubt", "person"}:
+    if {*roles} & {"doubt", "hedge", "complaint", "person"}:
         return None
     asks_for_wishes = {*roles} & {"liking", "like"} and not any(clause.topics for clause in clauses)
     understood = all(clause.stance is Stance.WANTED for clause in clauses) and "unknown" not in roles

@@ -5,6 +5,7 @@ word inside another phrase does not count: "table tennis" is not tennis. An inte
 vocabulary lacks is matched by its own name.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -12,13 +13,26 @@ from itertools import zip_longest
 
 from pydantic import BaseModel
 
-from mcp_jobs.giftgenius.clauses import BETWEEN_ITEMS, Clause, Stance, cut, may_harm
+from mcp_jobs.giftgenius.clauses import BETWEEN_ITEMS, CONTENT, NEGATIONS, Clause, Stance, cut, may_harm
 from mcp_jobs.giftgenius.lexicon import REFUSALS, Lexicon, Token
 from mcp_jobs.giftgenius.signs import without_minus_list
 from mcp_jobs.giftgenius.stance import judge, wants_no_gift
 from mcp_jobs.giftgenius.text import tidy
 
 BETWEEN_ANSWERS = "\f"  # joins the cells of several columns, so that a negation in one does not reach the next
+
+# Ways to decline that count only in an answer that has no wish, and for the second, that names nothing at all.
+_GIVES_AWAY = re.compile(
+    r"\b(donat\w+ (\w+ ){0,3}(to|instead)|to (a )?(charit\w+|good cause)|my share|spen[dt] on me|nothing at all$"
+    r"|(give|put|spend|save|keep|use) (mine|(the|your|my) (money|budget))|opt\w* (\w+ )?out"
+    r"|instead of (a gift|a present|\w+ me (some|any)thing))\b"
+)
+_BOWS_OUT = re.compile(
+    r"\b(no thanks?|(rather|prefer) not(?! (to )?say)|pass|declin\w+|abstain\w*|skip|omit\w*|exclud\w+|(go|do) without"
+    r"|(dont|cant|cannot|not) (\w+ )?(bother|celebrate|include|accept|want|need|send|buy)(?! much)"
+    r"|(me|name|sit\w*|bow\w*) (\w+ ){0,2}(out|off)|nothing (\w+ ){0,2}(please|thanks?|year|needed)|not for me"
+    r"|no need(?! to spend)|donat\w+|(everything|all) i need|someone (else|who))\b"
+)
 
 
 class Taste(BaseModel):
@@ -62,10 +76,12 @@ class Vocabulary:
     def refusal_of(self, text: str) -> Taste:
         """Turns down all that the text names, as the answer to "Is there anything you would not want?" does."""
         clauses = self.clauses_in(text)
-        about_gifts = (
-            clauses if any(clause.has("gift") for clause in clauses) else []
-        )  # "nothing, thanks" is no refusal
-        taste = Taste(phrase="", likes=[], dislikes=[], declines=_declines(about_gifts))
+        # Here, neither "nothing, thanks" nor "gifts that gather dust" declines every gift.
+        hints = not any(clause.has(*CONTENT, "complaint", "doubt") for clause in clauses) and _hints_at_declining(
+            clauses
+        )
+        declines = any(clause.has("gift") for clause in clauses) and (hints or _declines(clauses))
+        taste = Taste(phrase="", likes=[], dislikes=[], declines=declines)
         for clause in clauses:
             clause.stance = Stance.REFUSED
             _add(taste, clause, set(), set())
@@ -77,6 +93,7 @@ class Vocabulary:
         wanted = {interest for clause in clauses if clause.stance is Stance.WANTED for interest in _likes(clause)}
         excepted = {interest for clause in clauses if clause.excepted for interest in _likes(clause)}
         declines = _declines(clauses) or [token.role for token in self._scan(answer)] == ["opt_out"]
+        hints = not declines and _hints_at_declining(clauses)
 
         by_item: dict[int, list[Clause]] = {item: [] for item in range(0, len(parts), 2)}
         for clause in clauses:
@@ -91,7 +108,8 @@ class Vocabulary:
         for group in groups:
             if phrase := ", ".join(filter(None, (_as_phrase(parts[item]) for item in group))):
                 taste = tastes.setdefault(phrase, Taste(phrase=phrase, likes=[], dislikes=[]))
-                taste.declines |= declines
+                taste.declines |= declines or hints
+                taste.unclear |= hints
                 for clause in (clause for item in group for clause in by_item[item]):
                     _add(taste, clause, wanted, excepted)
 
@@ -102,9 +120,24 @@ def _declines(clauses: list[Clause]) -> bool:
         has_list = after and after.topics and (clause.is_heading or after.continues or after.excepted)
         if wants_no_gift(clause) and not has_list:
             return True
-    # As in "A gift? Please don't".
-    about_gifts = len(clauses) > 1 and clauses[0].has("gift") and not any(clause.topics for clause in clauses)
-    return about_gifts and [role for role in clauses[-1].roles if role != "plain"] in (["not"], ["no"], ["verdict"])
+    return False
+
+
+def _hints_at_declining(clauses: list[Clause]) -> bool:
+    if any(clause.stance is Stance.WANTED and clause.is_outright and clause.topics for clause in clauses):
+        return False
+    tokens = (token for clause in clauses for token in clause.tokens)
+    # A plain phrase, such as "nothing in particular", is known to mean nothing.
+    said = " ".join("_".join(token.keys) if token.role == "plain" else " ".join(token.keys) for token in tokens)
+    if not all(clause.names_nothing for clause in clauses):
+        wishes = any(clause.stance is Stance.WANTED and clause.is_item and clause.topics for clause in clauses)
+        return not wishes and bool(_GIVES_AWAY.search(said))  # not "running, baking for a charity"
+    # With nothing named, a complaint can only be about the gift itself: "Presents embarrass me".
+    complains = any(clause.has(*NEGATIONS, "doubt", "complaint") for clause in clauses)
+    of_gifts = any(clause.names_any_gift and (clause.objects or not clause.is_outright) for clause in clauses)
+    if any(clause.refuses_object for clause in clauses):  # "no gag gifts, any other gift is fine"
+        return False
+    return (complains and of_gifts) or bool(_GIVES_AWAY.search(said) or _BOWS_OUT.search(said))
 
 
 def _as_phrase(item: str) -> str:
@@ -116,6 +149,7 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
     interests: list[str] = []
     if clause.stance is Stance.WANTED:
         taste.likes += _likes(clause)
+        taste.unclear |= clause.is_inferred
         # No gift is chosen for "more mugs", so it costs nothing to read it as the complaint that it may be.
         if not (taste.likes or clause.is_item or clause.has("liking", "like")):
             things += [thing for token in clause.tokens for thing in token.meaning.things if not may_harm(thing)]

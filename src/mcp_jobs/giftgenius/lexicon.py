@@ -1,10 +1,11 @@
 """Looks words up: in the vocabulary of interests, among the things that people turn down, and in the grammar."""
 
+import gzip
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product
 from typing import Any
@@ -14,6 +15,7 @@ from mcp_jobs.giftgenius.spelling import Speller, forms_of, key_of
 from mcp_jobs.giftgenius.text import words
 
 LANGUAGES = ("en", "ru", "it", "pt")
+NEUTRAL_LIST = files("mcp_jobs.giftgenius") / "data" / "neutral.txt.gz"
 _LONGEST_ENTRY = 4  # words
 _SAID_OF_OTHERS = ("loves", "likes", "enjoys", "adores", "prefers", "wants")
 _MISSPELT_ROLES = ("hate", "verdict", "except", "not")  # to miss one of these is to give what was turned down
@@ -23,7 +25,7 @@ def _load(name: str) -> dict[str, Any]:
     return tomllib.loads(files("mcp_jobs.giftgenius").joinpath(f"data/{name}.toml").read_text("utf-8"))
 
 
-_VOCABULARY, _GRAMMAR, _EVERYDAY, REFUSALS = map(_load, ("vocabulary", "grammar", "everyday", "refusals"))
+_VOCABULARY, _GRAMMAR, EVERYDAY, REFUSALS = map(_load, ("vocabulary", "grammar", "everyday", "refusals"))
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Meaning:
     rules_out: list[str] = field(default_factory=list)  # those that it turns down by itself, as "vegan" does meat
     leading: bool = False  # the name of a whole interest, as "tea" is and "matcha" is not
     vague: bool = False
+    neutral: bool = False  # it has no role, but is an English word that nobody rates as negative
 
 
 @dataclass(frozen=True)
@@ -164,7 +167,7 @@ def _read_grammar() -> dict[tuple[str, ...], Meaning]:
 def _read_everyday() -> dict[str, Meaning]:
     return {
         key_of(form): Meaning(role)
-        for role, languages in _EVERYDAY.items()
+        for role, languages in EVERYDAY.items()
         for language, entries in languages.items()
         for word in words(entries)
         for form in forms_of(word, language)
@@ -172,7 +175,14 @@ def _read_everyday() -> dict[str, Meaning]:
 
 
 def _unknown(word: str) -> Meaning:
-    return Meaning("plain" if re.fullmatch(r"\d+(s|st|nd|rd|th|k|km|x)?", word) else "unknown")
+    if re.fullmatch(r"\d+(s|st|nd|rd|th|k|km|x|am|pm)?", word):
+        return Meaning("plain")
+    return Meaning("unknown", neutral=word in _neutral_words())
+
+
+@cache
+def _neutral_words() -> frozenset[str]:
+    return frozenset(gzip.decompress(NEUTRAL_LIST.read_bytes()).decode().split())
 
 
 def _with_names(tokens: list[Token], text: str) -> list[Token]:
@@ -207,6 +217,8 @@ def _by_their_neighbours(tokens: list[Token]) -> list[Token]:
             role = "plain" if roles[at + 1] in ("term", "thing", "quality", "unknown") else "liking"
         elif token.role == "only":  # "no wine just tea", but "I just sit"
             role = "liking" if roles[at - 1] in ("", "term", "thing") else "plain"
+        elif token.role == "doing":  # "I make candles", but "candles make me sneeze"
+            role = "habit" if roles[at - 1] == "subject" else "plain"
         elif _turns_down(token, roles[max(at - 9, 0) : at], roles[at + 1]):
             role = "doubt"
         else:
@@ -220,6 +232,8 @@ def _turns_down(token: Token, before: list[str], following: str) -> bool:
     return (
         (token.keys == ("too",) and following != "")  # "too bitter"
         or (token.role == "in" and before[-1:] == ["quality"])  # "easy on the wine"
+        or (token.keys == ("to",) and before[-1:] == ["liking"] and following == "unknown")  # "happy to sidestep wine"
+        or (token.keys == ("me",) and before[-2:] == ["term", "thing"])  # "coffee wires me"
         or (token.keys == ("from",) and not {"term", "thing"} & {*before})  # "time off from running"
         or (token.keys[0] in _SAID_OF_OTHERS and before[-1:] == ["thing"])  # "the team loves golf"
     )

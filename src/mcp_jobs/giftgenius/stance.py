@@ -1,12 +1,15 @@
 """Tells what a person wants, by the roles of words in data/grammar.toml.
 
 A clause is a wish only if it is understood as one, and so are its heading, the start of its list and any remark on it.
+It is understood if it says outright that the person likes or does something, if each of its words is harmless where it
+stands, or if it tells of a pastime in neutral words.
+
 All else is refused or unclear. A word that we lack therefore costs a match, and does not give wine to a teetotaller.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance
+from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance, may_harm
 
 _LIKINGS = ("liking", "like", "tick")
 _IN_LIST = (Gap.COMMA, Gap.SEMICOLON, Gap.WORD)
@@ -19,25 +22,29 @@ def judge(clauses: Sequence[Clause]) -> None:
     heading = Stance.WANTED
     lead: Clause | None = None  # the clause that began the current list, as "no wine" does in "no wine, beer or gin"
     outside = lead  # the lead to go back to after a bracket
+    calm = _calm_sentences(clauses)
     for place, (clause, closed) in enumerate(zip(clauses, _closed_lists(clauses), strict=True)):
         following = clauses[place + 1] if place + 1 < len(clauses) else None
         outside = lead if clause.gap is Gap.OPEN else outside
         lead = outside if clause.gap is Gap.CLOSE else lead
-        clause.stance = own = _own_stance(clause, following)
+        clause.stance = own = _own_stance(clause, following, calm=calm[place])
         refusing = lead is not None and lead.stance is Stance.REFUSED
-        of_one = clauses[place - 1].gap not in _IN_LIST and not (following and following.gap in _IN_LIST)
-        if own is not Stance.WANTED and _is_remark(clause, following, of_one=of_one):
+        if own is not Stance.WANTED and _is_remark(clause, clauses[place - 1], following):
             _doubt(clause, reversed(clauses[max(place - _LONGEST, 0) : place]))
 
         if following and _is_heading(clause, following, first=place == 0):
-            if not (clause.has(*_LIKINGS, *CONTENT) and _is_understood(clause, strictly=True)):
+            if not _is_understood(clause, strictly=True):
                 clause.stance = max(own, Stance.UNCLEAR)
+            elif not clause.has(*_LIKINGS, *CONTENT, "habit"):  # "About me:" and "Also:" change nothing
+                clause.stance = max(own, heading, lead.stance if lead and clause.gap is not Gap.STOP else own)
             heading, lead, clause.is_heading = clause.stance, None, True
+        elif clause.roles == ["but"]:  # "Love golf, though, and chess"
+            continue
         elif clause.roles == ["nothing"]:  # "Allergies: none"
             heading, lead = Stance.WANTED, None
         elif refusing and _is_exception(clause):
             clause.stance, clause.excepted, lead = Stance.WANTED, True, None
-        elif own is Stance.REFUSED or (own is Stance.UNCLEAR and not clause.is_item):
+        elif own is Stance.REFUSED or (own is Stance.UNCLEAR and not (clause.is_item or clause.is_small_talk)):
             clause.stance, lead = max(own, heading), clause
         elif own is Stance.WANTED and _is_statement(clause, lead, heading):
             lead = clause
@@ -55,7 +62,8 @@ def wants_no_gift(clause: Clause) -> bool:
     return clause.has("opt_out") or ("gift" in after and not clause.has(*CONTENT, "quality", "except", "drink"))
 
 
-def _own_stance(clause: Clause, following: Clause | None) -> Stance:
+def _own_stance(clause: Clause, following: Clause | None, *, calm: bool) -> Stance:
+    """`calm` is true where nothing in the rest of its sentence objects to anything."""
     if (at := clause.first(NEGATIONS)) is not None:
         start = Clause(clause.item, clause.gap, clause.tokens[:at])
         return Stance.UNCLEAR if start.topics and start.has(*_LIKINGS) else Stance.REFUSED
@@ -66,18 +74,36 @@ def _own_stance(clause: Clause, following: Clause | None) -> Stance:
         return Stance.UNCLEAR
     if clause.gap is Gap.OPEN and clause.is_item and clause.is_diet:  # "Beer (gluten!)"
         return Stance.UNCLEAR
-    return Stance.WANTED if _is_understood(clause) else Stance.UNCLEAR
+    if _is_understood(clause):
+        return Stance.WANTED
+    clause.is_inferred = calm and _is_account(clause)
+    return Stance.WANTED if clause.is_inferred else Stance.UNCLEAR
+
+
+def _is_account(clause: Clause) -> bool:
+    """Whether it tells of a pastime in neutral words: "sea kayaking round the northern isles"."""
+    if not clause.is_pastime or clause.strange_words or clause.compares or len(clause.roles) > _LONGEST:
+        return False
+    of_others = clause.has("person") and not clause.has("with")
+    if of_others or clause.has("doubt", "complaint", "hedge", "opt_out", "like"):
+        return False
+    # What follows a topic may judge it: "golf is a good walk spoiled", "golf eludes me", "I have my golf gear".
+    after = clause.tokens[clause.roles.index("term") :]
+    judged = any(token.role == "is" or token.keys == ("me",) for token in after)
+    return not (judged or clause.has("have") or any(map(may_harm, clause.topics)))
 
 
 def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
     """Whether each word is known to be harmless where it stands."""
-    roles = [role for role in clause.roles if role not in ("plain", "quality")]
-    if len(roles) > _LONGEST or roles.count("unknown") > 2 or clause.compares:
+    roles = [role for role in clause.roles if role not in ("plain", "quality", "habit")]
+    if len(roles) > _LONGEST or roles.count("unknown") > (5 if clause.is_outright else 2) or clause.compares:
         return False
-    liked = clause.has(*_LIKINGS)
+    liked, outright = clause.has(*_LIKINGS), clause.is_outright and not strictly
     for at, role in enumerate(roles):
         before, after = roles[:at], roles[at + 1 :]
-        if role in ("doubt", "opt_out") or (role == "but" and not (liked or after)):
+        if outright and _is_passing(role, before, after, clause):
+            continue
+        if role in ("doubt", "complaint", "hedge", "opt_out") or (role == "but" and not (liked or after)):
             return False
         if role == "is" and not liked and (clause.roles[-1] != "term" or "term" in before):  # "wine is expensive"
             return False
@@ -87,11 +113,22 @@ def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
             return False
         if role == "like" and "term" in before and before[-1] != "term":  # "beer smells like bread"
             return False
-        if role == "person" and ("with" not in before or {*after} & {*_LIKINGS, "is"}):  # "my wife loves golf"
-            return False
+        beside_self = "with" in before or (outright and before[:2] == ["subject", "term"])
+        if role == "person" and not (beside_self and {*after}.isdisjoint([*_LIKINGS, "is"])):
+            return False  # "my wife loves golf"
         if role == "unknown" and (strictly or not _is_name(before, after, clause)):
             return False
     return True
+
+
+def _is_passing(role: str, before: list[str], after: list[str], clause: Clause) -> bool:
+    """Whether a word can be passed over in an outright wish, as "rec" can in "I play volleyball in a rec league"."""
+    if role != "unknown":
+        return role in ("hedge", "is", "have", "with")
+    if before[-1:] in (["is"], ["have"]) or before[-2:] == ["and", "term"]:  # "I love tea and golf irks me"
+        return "term" in after or "liking" in after
+    # Before alcohol, food, an animal or a scent, it may be the verb that refuses them: "I'd love to dodge the wine".
+    return clause.is_pastime or "term" not in after
 
 
 def _is_name(before: list[str], after: list[str], clause: Clause) -> bool:
@@ -108,14 +145,15 @@ def _is_name(before: list[str], after: list[str], clause: Clause) -> bool:
 
 def _is_statement(clause: Clause, lead: Clause | None, heading: Stance) -> bool:
     """Whether it says by itself that it is a wish, whatever came before it."""
-    if heading is not Stance.WANTED and clause.gap is not Gap.STOP:  # not "Avoid: dog lover gifts"
+    if heading is Stance.REFUSED and clause.gap is not Gap.STOP:  # not "Avoid: dog lover gifts"
         return clause.has("tick") or (clause.has("subject", "is") and clause.has(*_LIKINGS))
     if clause.roles[0] == "like":  # "hate golf, like chess", but not "no sports, like golf"
         return not (lead and any(token.meaning.things for token in lead.tokens))
     praised = clause.has("liking") and (not clause.begins_with_topic or clause.roles[-1] == "liking")
-    return clause.roles[0] != "or" and (
-        praised or clause.has("tick") or (clause.has("subject") and not clause.has("too"))
-    )
+    of_self = clause.has("subject") and not clause.has("too")
+    if heading is Stance.UNCLEAR and clause.gap not in (Gap.STOP, Gap.LINE):
+        return clause.has("tick") or (clause.has("subject", "is") and clause.is_outright)
+    return clause.roles[0] != "or" and (praised or of_self or clause.has("tick"))
 
 
 def _is_heading(clause: Clause, following: Clause, *, first: bool) -> bool:
@@ -123,7 +161,9 @@ def _is_heading(clause: Clause, following: Clause, *, first: bool) -> bool:
         return False
     if following.gap is Gap.COLON or clause.names_nothing:
         on_own_line = clause.gap is following.gap is Gap.LINE and not clause.has("thing", "term")
-        return following.gap in _ANSWERING or on_own_line or (first and _is_bare_negation(clause))
+        own_sentence = clause.has("subject") and not clause.has("hate", *_LIKINGS)
+        opens = first and _is_bare_negation(clause) and not own_sentence  # "Please avoid. Wine", not "I don't drive"
+        return following.gap in _ANSWERING or on_own_line or opens
     return False
 
 
@@ -147,6 +187,15 @@ def _closed_lists(clauses: Sequence[Clause]) -> list[bool]:
     return closed[::-1]
 
 
+def _calm_sentences(clauses: Sequence[Clause]) -> list[bool]:
+    """For each clause, whether its sentence goes on to its end with no negation or complaint."""
+    calm, ahead = [], True
+    for clause in reversed(clauses):
+        calm.append(ahead)
+        ahead = clause.gap in (Gap.STOP, Gap.LINE) or (ahead and not clause.objects)
+    return calm[::-1]
+
+
 def _covers(lead: Clause, clause: Clause, *, closed: bool, alone: bool) -> bool:
     """Whether a clause goes on with the list that `lead` began."""
     if clause.has("but") or clause.tokens[0].keys == ("more",):  # "less wine, more books"
@@ -164,21 +213,22 @@ def _covers(lead: Clause, clause: Clause, *, closed: bool, alone: bool) -> bool:
     return not (aside and clause.is_pastime) or lead.has("hate", "except", *_LIKINGS)
 
 
-def _is_remark(clause: Clause, following: Clause | None, *, of_one: bool) -> bool:
-    """Whether a clause that is no wish may be about what came before it, as in "Wine. Never again".
-
-    `of_one` is true where a single item comes before it, and none after it.
-    """
+def _is_remark(clause: Clause, previous: Clause, following: Clause | None) -> bool:
+    """Whether a clause that is no wish may be about what came before it, as in "Wine. Never again"."""
+    if clause.gap is Gap.COLON and previous.names_nothing and (previous.objects or not clause.objects):
+        return False  # it only answers its label: "Allergies: none", "Size: XL"
     if clause.refers_back:
-        return True
+        return not clause.topics or clause.objects
     if not clause.names_nothing:
         explains = clause.stance is Stance.UNCLEAR and clause.gap in (*_ANSWERING, Gap.OPEN)
         return explains or (clause.begins_with_topic and not clause.is_item and clause.gap is Gap.COMMA)
     if clause.gap in _ANSWERING:
         return True
     label = (Gap.COLON, Gap.DASH, Gap.LINE) if clause.has("hate") else (Gap.COLON,)
-    if following and following.has(*CONTENT) and following.gap in label:
+    on_own_line = clause.gap is Gap.LINE and not clause.has("unknown", "doubt")
+    if following and following.gap in label and (following.has(*CONTENT) or on_own_line):
         return False
+    of_one = previous.gap not in _IN_LIST and not (following and following.gap in _IN_LIST)
     if of_one and clause.gap is Gap.COMMA and clause.has("unknown") and not clause.has("and"):
         return True  # "Horses, terrifying" is no list
     listed = clause.is_item and clause.has(*CONTENT, "person") and clause.gap in (*_IN_LIST, Gap.LINE, Gap.CLOSE)
@@ -189,11 +239,16 @@ def _doubt(remark: Clause, earlier: Iterable[Clause]) -> None:
     """Takes back the wishes that a remark may be about: the last one, and the rest of its list."""
     # In "chess, wine and beer are not for me", the remark ends a list, which goes back only as far as things like it.
     ends_list = remark.gap is Gap.COMMA and not (remark.names_nothing or remark.refers_back)
+    small_talk = remark.is_small_talk and remark.gap not in (Gap.QUESTION, Gap.COLON)
     for clause in _last_list(earlier, of_sentences=remark.gap in (Gap.STOP, Gap.LINE)):
         if ends_list and (clause.has(*_LIKINGS) or (clause.is_pastime and not remark.is_pastime)):
             return
+        if (clause.is_outright and not remark.contradicts(clause)) or (small_talk and clause.is_pastime):
+            return
+        if small_talk and not clause.is_no_hobby and remark.gap in (Gap.STOP, Gap.LINE, Gap.WORD):
+            return
         clause.stance = Stance.UNCLEAR
-        of_last_item = remark.gap is Gap.OPEN and not remark.refers_back
+        of_last_item = small_talk or (remark.gap is Gap.OPEN and not remark.refers_back)
         if of_last_item or (clause.has(*_LIKINGS) and clause.gap not in _ANSWERING):
             return
 
