@@ -49,6 +49,7 @@ __all__ = ["Harness", "JobRecord", "harness"]
 Answers = Mapping[str, Mapping[str, Any] | BaseModel | None]
 StepKeys = str | Iterable[str]
 
+MOST_NOT_REPEATED = 200
 LEASE = 100 * 24 * 3600.0  # never due for renewal, which could revive a lease that a crash has let go
 MOST_WAITS = 200  # back-offs and snoozes of the job itself
 MOST_ROUNDS = 2000
@@ -110,9 +111,15 @@ class _Script:
     changes: list[str] = field(default_factory=list)
     """Where an attempt of the job or of a descendant went another way than the one before."""
 
-    def crash_everywhere_at(self, key: str) -> None:
-        if self.crashed is not None and key not in self.crashed:
-            self.crashed.add(key)
+    def crash_everywhere_at(self, key: str, attempt: int) -> None:
+        if self.crashed is None or key in self.crashed:
+            return
+        self.crashed.add(key)
+        # Steps that were crashed in, and have not come again. A key that holds `job.attempt` never does.
+        not_repeated = self.crash_after
+        if len(not_repeated) >= MOST_NOT_REPEATED:
+            self.changes[:] = [f"Each crash brings a step with a new key, such as {key!r}."]
+        elif key.replace(str(attempt), str(attempt - 1)) not in not_repeated:
             self.crash_in.append(key)
             self.crash_after.append(key)
 
@@ -140,7 +147,7 @@ class _CrashingWriter(AttemptWriter):
         steps = [entry.key for entry in finished_steps(change.added)]
         if script.crashed is not None and steps and change.added[0].kind == "step":
             self._scripts[self._job_id] = script
-            script.crash_everywhere_at(steps[0])
+            script.crash_everywhere_at(steps[0], self._claim.attempt)
         with self._lock:
             if self._unconfirmed and self._in_flight:
                 pass  # a concurrent step of an attempt that has just crashed

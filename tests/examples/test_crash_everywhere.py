@@ -137,3 +137,13 @@ async def test_research_agent(imported):
     assert job.result == f"Published: {' '.join(found)}" and crashes(job) == 2 * len(job.steps)
     said = ["I will search the papers and the news.", "Both agree, so I will publish a report.", job.result]
     assert job.partials["research"] == "\n\n".join(said)
+
+
+async def test_research(imported, remote):
+    async with imported("research.py") as (_, h):
+        job_id = await h.start("research", {"question": "Why?", "token": "made-up-token"}, crash_everywhere=True)
+        await h.steer(job_id, "Be brief.")
+        job = await h.finish(job_id)
+    [study] = remote.studies.values()
+    assert job.result == f"Made-up findings of study {study}. As asked: Be brief."
+    assert requests(remote, "POST") == {"/studies": 2}

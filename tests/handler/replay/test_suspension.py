@@ -121,15 +121,11 @@ async def test_a_suspension_cuts_no_work_short(server, work):
     assert await result_of(server, "works_on") == 1
 
 
-@pytest.mark.parametrize("way", ["polls", "has an anyio deadline"])
-async def test_a_question_is_shown_though_its_handler_never_comes_to_rest(server, monkeypatch, way):
+async def test_a_question_is_shown_though_its_handler_polls_for_the_answer(server, monkeypatch):
     monkeypatch.setattr("mcp_jobs.handler.waits.coordinator.LONGEST_UNSEEN", 0.2)
 
     @server.job()
     async def asks(job: Job) -> bool:
-        if way == "has an anyio deadline":
-            with anyio.fail_after(600):
-                return (await job.ask("go", "Go on?", Confirmation)).ok
         asking = asyncio.create_task(job.ask("go", "Go on?", Confirmation))
         while not asking.done():
             await asyncio.sleep(0.01)
@@ -176,7 +172,20 @@ async def within_wait(wait):
     return done.pop().result()
 
 
-@pytest.mark.parametrize("limit", [within_timeout, within_wait_for, within_wait])
+async def within_fail_after(waiting):
+    with anyio.fail_after(HOUR):
+        return await waiting
+
+
+async def within_move_on_after(waiting):
+    with anyio.move_on_after(HOUR):
+        return await waiting
+    raise TimeoutError
+
+
+@pytest.mark.parametrize(
+    "limit", [within_timeout, within_wait_for, within_wait, within_fail_after, within_move_on_after]
+)
 @pytest.mark.parametrize("comes", [True, False])
 async def test_a_timeout_around_waits_holds_across_suspensions(server, limit, comes):
     @server.job()

@@ -7,6 +7,7 @@ does not recognise counts as work under way. A mistake therefore keeps a job in 
 import asyncio
 import concurrent.futures
 import gc
+import math
 import sys
 import threading
 from collections.abc import Callable, Collection, Container, Iterable, Iterator
@@ -15,6 +16,8 @@ from enum import IntEnum
 from functools import partial
 from types import CellType, FrameType, FunctionType, MethodType
 from typing import Any
+
+from anyio._backends._asyncio import CancelScope, _task_states
 
 Task = asyncio.Task[Any]
 
@@ -35,7 +38,7 @@ class Pace(IntEnum):
 
 @dataclass(eq=False)
 class Timer:
-    """An `asyncio.timeout`, or the `timeout` of `wait_for` or `wait`."""
+    """An `asyncio.timeout`, the `timeout` of `wait_for` or `wait`, or the deadline of an anyio cancel scope."""
 
     identity: object
     when: float
@@ -120,6 +123,11 @@ class Activity:
             if _is_asyncios(frame, "_wait", "wait_for") and (handle := frame.f_locals.get("timeout_handle")):
                 expire = partial(frame.f_locals["waiter"].set_result, None)
                 found.append(Timer(handle, handle.when(), expire, cancels=frame.f_code.co_name == "wait_for"))
+        found += (
+            Timer(scope, scope.deadline, partial(setattr, scope, "deadline", 0), cancels=True)
+            for scope in _cancel_scopes_of(future)
+            if scope.deadline < math.inf and not scope.cancel_called
+        )
         self.timers += found
         return tuple(found)
 
@@ -144,6 +152,14 @@ def _coroutines(task: Task) -> list[Any]:
 def _frame_of(coroutine: Any) -> FrameType:
     frame: FrameType = getattr(coroutine, "ag_frame", None) or coroutine.cr_frame
     return frame
+
+
+def _cancel_scopes_of(task: Task) -> Iterator[CancelScope]:
+    """Those of anyio that the task itself has entered."""
+    scope = _task_states[task].cancel_scope if task in _task_states else None
+    while scope and scope._host_task is task:
+        yield scope
+        scope = scope._parent_scope
 
 
 def _is_asyncios(frame: FrameType, *names: str) -> bool:

@@ -15,8 +15,6 @@ from contextlib import contextmanager, suppress
 from itertools import groupby
 from typing import Any
 
-import anyio
-
 from mcp_jobs.handler.masked_logs import learn_secrets
 from mcp_jobs.handler.replay.activity import Activity, Pace, Timer, threads_are_at_rest
 from mcp_jobs.handler.replay.order import settle
@@ -59,7 +57,6 @@ class Waits:
         self._steps, self._journal, self._order = steps, steps.journal, steps.journal.order
         self._request, self._interrupt, self._flush = request, interrupt, flush
         self._parked: dict[Wait, None] = {}
-        self._under_anyio_deadline: set[Wait] = set()
         self._limits: dict[object, float] = {}
         """When each timer that is over a wait runs out, by the ledger's clock."""
         self._working = self._arriving = 0
@@ -110,8 +107,6 @@ class Waits:
         if self.suspending:
             raise Suspended(wait.questions)
         self._parked[wait] = None
-        if anyio.current_effective_deadline() < math.inf:
-            self._under_anyio_deadline.add(wait)
         self._look_again()
         if self._coordinator is None or self._coordinator.done():
             self._coordinator = self._loop.create_task(self._coordinate())
@@ -124,7 +119,6 @@ class Waits:
             raise
         finally:
             del self._parked[wait]
-            self._under_anyio_deadline.discard(wait)
             self._changed.set()
 
     def close(self) -> None:
@@ -244,9 +238,6 @@ class Waits:
         if any(wait.questions and time.time() > wait.turn.started_at + LONGEST_UNSEEN for wait in self._open_waits()):
             self._note_limits(self._activity(), seen)
             return True
-        # The time of an anyio cancel scope cannot be carried over to a later attempt, so the job keeps its slot.
-        if self._under_anyio_deadline:
-            return False
         if isinstance(main := self._order.main, threading.Thread):
             blocked = {turn.caller.ident for turn in self._order.open if isinstance(turn.caller, threading.Thread)}
             return threads_are_at_rest(main.ident or 0, blocked)
