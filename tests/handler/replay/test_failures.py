@@ -209,3 +209,16 @@ async def test_crash_everywhere_names_the_step_of_a_handler_that_goes_another_wa
     async with harness(server) as h:
         with pytest.raises(AssertionError, match=words):
             await h.run("fickle", crash_everywhere=True)
+
+
+async def test_crashing_everywhere_names_a_step_whose_key_is_new_in_each_attempt(server, monkeypatch):
+    monkeypatch.setattr("mcp_jobs.testing.MOST_NOT_REPEATED", 5)
+    keys = iter("abcdefghijklmnopqrstuvwxyz")
+
+    @server.job()
+    async def forgetful(job: Job) -> None:
+        await job.step(next(keys), str)
+
+    async with harness(server) as h:
+        with pytest.raises(AssertionError, match="a step with a new key, such as 'f'"):
+            await h.run("forgetful", crash_everywhere=True)

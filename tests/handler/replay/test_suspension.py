@@ -11,6 +11,7 @@ import pytest
 
 from mcp_jobs import BlockingJob, Job
 from mcp_jobs.testing import harness
+from mcp_jobs.worker.resting import Resting
 from tests.handler.waits.support import server_with, started, suspended
 from tests.support.app import Confirmation, add
 from tests.support.driving import events_of, of_type, result_of, skip_ahead
@@ -267,6 +268,29 @@ async def test_a_handler_in_memory_is_unwound_when_it_cannot_go_on(ledger, monke
             await jobs.send(job_id, "second", 2)
             assert await jobs.result(job_id) == 3 and unwound == [2, 1, 3]
         await until(lambda: 1 in unwound)
+
+
+async def test_a_handler_that_is_unwound_just_as_its_job_is_claimed_repeats_no_step(ledger, monkeypatch):
+    monkeypatch.setattr("mcp_jobs.handler.waits.coordinator.REST_AFTER", 0)
+    monkeypatch.setattr("mcp_jobs.worker.resting.LONGEST_REST", HOUR)
+    take, charges = Resting.take, []
+
+    async def take_too_late(resting, claim):
+        resting.unwind(claim.id)
+        return await take(resting, claim)
+
+    async def orders(job: Job) -> None:
+        await job.step("charge", charges.append, "once")
+        await job.receive("go", bool)
+
+    monkeypatch.setattr(Resting, "take", take_too_late)
+    async with server_with(ledger, orders).jobs as jobs:
+        job_id = await started(jobs, "orders")
+        await suspended(jobs, job_id, "message")
+        await until(lambda: jobs._core.runtime.worker.claimant.resting)
+        await jobs.send(job_id, "go", True)
+        await jobs.result(job_id)
+    assert charges == ["once"]
 
 
 async def test_a_later_attempt_says_nothing_twice_and_all_that_is_new(server):

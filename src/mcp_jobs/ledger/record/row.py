@@ -165,8 +165,9 @@ class JobRow:
 
     @property
     def needs_only_arguments(self) -> bool:
-        """Whether this is a first attempt that is taken to have no journal and no secrets to load."""
-        return self.attempt == 1 and not (self.ended or "origin" in self.state or "has_secrets" in self.state)
+        """Whether the job has no journal and no secrets to load. A resting handler's job is still in attempt 1."""
+        has_more = not self.state.keys().isdisjoint(("origin", "has_secrets", "has_waited", "has_steps"))
+        return self.attempt == 1 and not (self.ended or has_more)
 
     @property
     def origin(self) -> str:
