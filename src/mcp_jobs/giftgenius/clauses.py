@@ -61,13 +61,14 @@ class Clause:
 
     def __post_init__(self) -> None:
         self.roles = [token.role for token in self.tokens]
+        self._role_set = set(self.roles)
         self.topics = [topic for token in self.tokens for topic in token.topics]
 
     def first(self, roles: Sequence[str]) -> int | None:
-        return next((at for at, role in enumerate(self.roles) if role in roles), None)
+        return next(at for at, role in enumerate(self.roles) if role in roles) if self.has(*roles) else None
 
     def has(self, *roles: str) -> bool:
-        return not set(roles).isdisjoint(self.roles)
+        return not self._role_set.isdisjoint(roles)
 
     def includes(self, other: "Clause") -> bool:
         """Whether it names the whole of which the other names a part, as "sports" is to "golf"."""
@@ -84,7 +85,7 @@ class Clause:
     @property
     def is_item(self) -> bool:
         """Whether it is a few nouns, as an item of a list is, and not a sentence."""
-        if not {*self.roles} <= {*CONTENT, "person", "and", "quality", "too", "plain", "habit", "in"}:
+        if not self._role_set <= {*CONTENT, "person", "and", "quality", "too", "plain", "habit", "in"}:
             return False
         # Beside small words, an unknown word may be a verb: "golf bores me", "pas de golf".
         if self.has("plain", "habit", "in"):

@@ -124,14 +124,14 @@ def _declines(clauses: list[Clause]) -> bool:
 
 
 def _hints_at_declining(clauses: list[Clause]) -> bool:
-    if any(clause.stance is Stance.WANTED and clause.is_outright and clause.topics for clause in clauses):
+    wishes = (clause for clause in clauses if clause.stance is Stance.WANTED and clause.topics)
+    if any(wish.is_item or wish.is_outright for wish in wishes):
         return False
     tokens = (token for clause in clauses for token in clause.tokens)
     # A plain phrase, such as "nothing in particular", is known to mean nothing.
     said = " ".join("_".join(token.keys) if token.role == "plain" else " ".join(token.keys) for token in tokens)
     if not all(clause.names_nothing for clause in clauses):
-        wishes = any(clause.stance is Stance.WANTED and clause.is_item and clause.topics for clause in clauses)
-        return not wishes and bool(_GIVES_AWAY.search(said))  # not "running, baking for a charity"
+        return bool(_GIVES_AWAY.search(said))
     # With nothing named, a complaint can only be about the gift itself: "Presents embarrass me".
     complains = any(clause.has(*NEGATIONS, "doubt", "complaint") for clause in clauses)
     of_gifts = any(clause.names_any_gift and (clause.objects or not clause.is_outright) for clause in clauses)
