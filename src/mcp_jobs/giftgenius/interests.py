@@ -92,7 +92,9 @@ class Vocabulary:
         clauses = self.clauses_in(answer)
         wanted = {interest for clause in clauses if clause.stance is Stance.WANTED for interest in _likes(clause)}
         excepted = {interest for clause in clauses if clause.excepted for interest in _likes(clause)}
-        declines = _declines(clauses) or [token.role for token in self._scan(answer)] == ["opt_out"]
+        # "Nothing, thanks" is one phrase, though it has a comma.
+        opts_out = not wanted and [token.role for token in self._scan(answer)] == ["opt_out"]
+        declines = opts_out or _declines(clauses)
         hints = not declines and _hints_at_declining(clauses)
 
         by_item: dict[int, list[Clause]] = {item: [] for item in range(0, len(parts), 2)}
