@@ -39,6 +39,7 @@ class Order(TypedDict, total=False):
 
     follows: str  # the key of the same task's previous call, or "" for the handler's first
     after: str  # the key of a call that had begun
+    began_before: int  # the position of an entry that was handed out only after this call had begun
     at_rest: bool  # no task of the handler could go on by itself
     before: int  # the position of an entry that was stored earlier than this one, but seen later
 

@@ -304,3 +304,31 @@ async def test_an_outer_step_may_be_tried_again_with_its_inner_steps_finished(se
         return await job.step("outer", outer)
 
     assert await result_of(server, "nested") == 1 and tries == ["inner", "outer", "outer"]
+
+
+async def test_a_race_is_not_decided_again_before_a_loser_has_come_to_its_finished_step(server):
+    @server.job()
+    async def races(job: Job) -> None:
+        together = asyncio.Barrier(2)
+
+        async def late():
+            if job.attempt > 1:
+                await asyncio.sleep(0.05)
+            await job.step("loser", lose)
+
+        async def lose():
+            await together.wait()
+            await asyncio.sleep(0)
+
+        tasks = [asyncio.create_task(each) for each in (late(), job.step("winner", together.wait), asyncio.sleep(HOUR))]
+        other = asyncio.create_task(job.receive("never", bool))
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in (*tasks, other):
+            task.cancel()
+        if job.attempt == 1:
+            raise Snooze(0)
+        await job.step("next", str)
+
+    async with server.jobs as jobs:
+        events = await events_of(jobs, await started(jobs, "races"))
+    assert events[-1].type == "job.completed" and not [each for each in events if each.type.startswith("system.")]

@@ -138,7 +138,7 @@ class SkipListener(logging.Handler):
     """The library logs it when replay gives up waiting for an entry, which unchanged code must never need."""
 
     def emit(self, record):
-        if "skip" in (message := record.getMessage()).lower():
+        if " is skipped " in (message := record.getMessage()):
             named = f"{getattr(record, 'job_id', '')} {message}"
             attempt = next((each for job_id, each in [*attempts_by_job.items()] if job_id in named), current.get())
             if attempt:

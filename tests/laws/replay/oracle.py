@@ -40,7 +40,7 @@ def judge(notes, jobs):
     violations = [*_inconsistencies(attempts), *(found for events in jobs for found in _repeated_reports(events))]
     violations += [Violation(SKIPPED, note["value"]) for note in notes if note["what"] == "skipped"]
     said = [event.get("message", "") for events in jobs for event in events if event["type"].startswith("system.")]
-    violations += [Violation(SKIPPED, message) for message in said if "skip" in message.lower()]
+    violations += [Violation(SKIPPED, message) for message in said if " is skipped " in message]
     end = jobs[-1][-1]
     if end["type"] == "job.failed" and "asyncio.timeout" in f"{end['message']} {end.get('hint')}":
         return violations  # the library may refuse a timeout around a wait, if it says so

@@ -107,7 +107,8 @@ class Journal:
     def _begin(self, key: str, kind: Kind, thread: threading.Thread | None) -> Turn:
         task = asyncio.current_task()
         assert task
-        turn = Turn(key, kind, time.time(), task, thread or task, self._loop.create_future())
+        began_before = self.order.first_unseen() or self._last_position + 1
+        turn = Turn(key, kind, time.time(), task, thread or task, self._loop.create_future(), began_before)
         self.order.begin(turn)
         if (earlier := self._earlier.get(key)) and not (kind == "step" and earlier[0].kind == "answer"):
             turn.entry = earlier.popleft()
@@ -206,6 +207,8 @@ class Journal:
     def _entry_of(self, turn: Turn, ending: Ending, value: bytes = b"null", traces: Traces | None = None) -> Entry:
         self._last_position += 1
         kind, order = ("cleanup", None) if self._is_cleanup else (turn.kind, self.order.order_of(turn))
+        if order is not None and ending != "canceled" and turn.began_before < self._last_position:
+            order["began_before"] = turn.began_before
         return Entry(self._last_position, kind, turn.key, ending, turn.started_at, time.time(), value, traces, order)
 
     def _note_cancel(self, turn: Turn, error: BaseException, on_cancel: Callable[[], object] | None) -> None:

@@ -16,6 +16,7 @@ from itertools import takewhile
 from typing import Any
 
 from mcp_jobs.handler.replay.activity import Activity, Pace, Task
+from mcp_jobs.handler.replay.beginnings import Beginnings
 from mcp_jobs.model.journal import Entry, Kind, Order
 
 LONGEST_WAIT = 5.0
@@ -41,6 +42,8 @@ class Turn:
     caller: Caller
     seen: asyncio.Future[None]
     """Done once the handler may have the outcome."""
+    began_before: int
+    """The position of the first entry that the handler had not been given when the call began."""
     follows: str | None = None
     entry: Entry | None = None
     is_stored: bool = False
@@ -62,8 +65,7 @@ class Dispatcher:
         self._skip = skip
         self._loop = asyncio.get_running_loop()
         self._latest_call: dict[Caller, str] = {}
-        self._begun: set[str] = set()
-        self._begun_lately: deque[str] = deque(maxlen=2)
+        self._beginnings = Beginnings(self._expected.values())
         self._arrived: dict[int, Turn] = {}  # calls that wait for an earlier attempt's entry, by its position
         self._ended: deque[Turn] = deque()  # calls that wait for a new entry to be handed out
         self._unstarted: list[Turn] = []  # new calls that wait for the replay
@@ -104,8 +106,7 @@ class Dispatcher:
         if caller is self.main or isinstance(caller, asyncio.Task):
             turn.follows = self._latest_call.get(caller, "" if caller is self.main else None)
         self._latest_call[caller] = turn.key
-        self._begun.add(turn.key)
-        self._begun_lately.append(turn.key)
+        self._beginnings.note(turn.key)
         self.open.add(turn)
         if caller is self._handed_to:
             self._handed_to = None
@@ -127,7 +128,8 @@ class Dispatcher:
             turn.seen.set_result(None)
             return
         self._arrived[entry.position] = turn
-        if self._is_alone(turn) and self._head() is entry and entry.ending != "canceled" and self._has_begun(entry):
+        is_next = self._head() is entry and entry.ending != "canceled" and self._beginnings.allow(entry)
+        if is_next and self._is_alone(turn):
             self._hand_out(turn)
         else:
             self._dispatch()
@@ -149,17 +151,16 @@ class Dispatcher:
                 self._latest_call[turn.caller] = turn.follows
             return None
         order = Order() if turn.follows is None else Order(follows=turn.follows)
-        if after := [key for key in self._begun_lately if key != turn.key]:
-            order["after"] = after[-1]
-        self._begun_lately.clear()
+        if (after := self._beginnings.take_latest(other_than=turn.key)) is not None:
+            order["after"] = after
         if not (self._ended or self._is_alone(turn)) and self.pace() is Pace.AT_REST:
             order["at_rest"] = True
         return order
 
     def first_unseen(self) -> int | None:
         """The position of the first entry that exists, and that the handler has not been given."""
-        entries = [self._head(), *(turn.entry for turn in self._ended)]
-        return next((entry.position for entry in entries if entry), None)
+        entry = self._head() or (self._ended[0].entry if self._ended else None)
+        return entry.position if entry else None
 
     def end(self, turn: Turn) -> None:
         """Queue the turn's new entry. It is handed out only after `stored` has been called for it."""
@@ -219,9 +220,6 @@ class Dispatcher:
     def _is_alone(self, turn: Turn) -> bool:
         """Whether the handler itself is the only caller, so that there is no race to decide."""
         return turn.caller is self.main and len(self._latest_call) == 1 and not self._task
-
-    def _has_begun(self, entry: Entry) -> bool:
-        return not entry.order or "after" not in entry.order or entry.order["after"] in self._begun
 
     @staticmethod
     def _stands_in_way(turn: Turn, head: Entry) -> bool:
@@ -283,7 +281,7 @@ class Dispatcher:
             if turn is None:  # the handler canceled its task before the call, or has not come to it yet
                 del self._expected[head.position]
             return turn is None or self._expire_timer_over(turn)
-        if turn and self._has_begun(head) and not (head.order and "at_rest" in head.order and self._is_busy()):
+        if turn and self._beginnings.allow(head) and not (head.order and "at_rest" in head.order and self._is_busy()):
             self._hand_out(turn)
             return True
         if turn is None and (in_way := [each for each in self._arrived.values() if self._stands_in_way(each, head)]):
