@@ -24,7 +24,7 @@ def listed(tool):
 
 def text():
     widget = job_tool(lambda: None, "any", None, None, None, widget=True).meta(None)
-    tools = {name: listed(tool) for name, tool in CONTROL_TOOLS.items()}
+    tools = {name: listed(tool) for name, tool in CONTROL_TOOLS.items() if not tool.gives_way}
     return json.dumps({"tools": tools, "widget": widget}, indent=2) + "\n"
 
 

@@ -22,7 +22,7 @@ from mcp_jobs.server.files.resources import read_file
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.mount import Mount
 from mcp_jobs.server.tools import replies
-from mcp_jobs.server.tools.control_tools import ControlTool, Reply, call_control_tool
+from mcp_jobs.server.tools.control_tools import Reply
 from mcp_jobs.server.view_context import ViewContext, is_modern
 
 
@@ -40,20 +40,6 @@ class ViewTool(Tool):
             if isinstance(reply, types.InputRequiredResult)
             else ToolResult.from_mcp_result(reply)
         )
-
-
-def control_tool(views: ViewContext, tool: type[ControlTool]) -> ViewTool:
-    listed = tool.describe()
-    return ViewTool(
-        name=listed.name,
-        title=listed.title,
-        description=listed.description,
-        parameters=listed.input_schema,
-        output_schema=listed.output_schema,
-        annotations=listed.annotations,
-        meta=listed.meta,
-        answer=lambda ctx, arguments: call_control_tool(views, ctx, tool, arguments),
-    )
 
 
 async def reply_to_call(

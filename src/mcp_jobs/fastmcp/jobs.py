@@ -13,7 +13,7 @@ from mcp.types import Icon, ToolAnnotations
 
 from mcp_jobs.core.jobs import Jobs
 from mcp_jobs.core.lifetime.core import Model
-from mcp_jobs.fastmcp.components import ViewTool, control_tool, reply_to_call, resource_template
+from mcp_jobs.fastmcp.components import ViewTool, reply_to_call, resource_template
 from mcp_jobs.fastmcp.context import JobContext
 from mcp_jobs.fastmcp.requests import sdk_context
 from mcp_jobs.fastmcp.serving import Serving, lifespan_without_transport
@@ -23,7 +23,6 @@ from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import oauth_client
 from mcp_jobs.server.job_tool import JobOptions, job_tool, refuse_unknown
 from mcp_jobs.server.mount import Mount, ServerOptions
-from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
 from mcp_jobs.server.widget.page import BUILT_IN_URI, built_in_html
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -47,8 +46,6 @@ class AttachedJobs(Jobs):
         self._serving = Serving(mcp, mount)
         self._resources: set[str] = set()
         super().__init__(mount.core, oauth_client)
-        for tool in CONTROL_TOOLS.values():
-            mcp.add_tool(control_tool(mount.views, tool))
         self._add_resources()
 
     def job(

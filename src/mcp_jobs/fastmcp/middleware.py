@@ -15,8 +15,7 @@ from mcp_jobs.model.wire import Json
 from mcp_jobs.server import extension
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.streams.connections import connection_of, note_request
-from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
-from mcp_jobs.server.tools.further_tools import further_tools
+from mcp_jobs.server.tools.control_tools import offered_tool
 from mcp_jobs.server.view_context import ViewContext, as_protocol_error
 
 _Verbatim = RootModel[Json]  # any other model would lose its nulls, such as a task's TTL
@@ -75,9 +74,7 @@ class ExceptJobs(Middleware):
 
     def _is_ours(self, context: MiddlewareContext[Any]) -> bool:
         if context.method == "tools/call" and _is_typed(context):
-            return any(
-                context.message.name in ours for ours in (CONTROL_TOOLS, further_tools(self._views), self._views.tools)
-            )
+            return context.message.name in self._views.tools or bool(offered_tool(self._views, context.message.name))
         if context.method == "resources/read" and _is_typed(context):
             return bool(extension.job_resource(self._views, uri := str(context.message.uri)) or slot_in(uri))
         return False

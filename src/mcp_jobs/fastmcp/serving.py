@@ -19,7 +19,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from mcp_jobs.fastmcp.components import file_resource
-from mcp_jobs.fastmcp.further_tools import FurtherTools
+from mcp_jobs.fastmcp.control_tools import ControlTools
 from mcp_jobs.fastmcp.middleware import ExceptJobs, JobsMiddleware
 from mcp_jobs.model.files import slot_in
 from mcp_jobs.server.events.extension import EventsExtension
@@ -30,7 +30,6 @@ from mcp_jobs.server.http.sse import events_route
 from mcp_jobs.server.mount import Mount, divert_stdout
 from mcp_jobs.server.tasks.extension import TasksExtension
 from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
-from mcp_jobs.server.tools.further_tools import further_tools
 
 _entered_by_host: ContextVar[FastMCP[Any] | None] = ContextVar("entered_by_host", default=None)
 
@@ -75,13 +74,13 @@ class Serving(Provider):
         self._awaits_first_request = False
         self._on_stdio = False
         own = _Bound(JobsExtension(views))
-        self._further_tools = FurtherTools(mcp, views, lambda: own.is_served)
+        self._control_tools = ControlTools(mcp, views, lambda: own.is_served)
         mcp.add_extension(own)
         mcp.add_extension(_Bound(self._events))
         with suppress(ValueError):  # FastMCP's own tasks are there, and keep the `tasks/*` methods
             mcp.add_extension(self._tasks)
         mcp.add_provider(self)
-        mcp.add_provider(self._further_tools)
+        mcp.add_provider(self._control_tools)
         mcp.middleware.insert(0, JobsMiddleware(self._on_request))
         route = events_route(views, None)  # FastMCP's check of Host and Origin covers all of its routes
 
@@ -106,7 +105,7 @@ class Serving(Provider):
     async def lifespan(self) -> AsyncGenerator[None]:
         mcp, views = self._mcp, self._views
         await self._refuse_orphaned_tasks()
-        await self._further_tools.note_apps_own()
+        await self._control_tools.note_apps_own()
         views.owners.required_scopes = list(mcp.auth.required_scopes) if mcp.auth else None
         self._events.streams_over_http = not fastmcp.settings.json_response
         mcp.middleware[:] = [
@@ -115,7 +114,7 @@ class Serving(Provider):
         ]
         for transform in mcp.transforms:
             if isinstance(transform, BaseSearchTransform):  # a host calls only what is listed, and `next` names these
-                transform._always_visible.update(CONTROL_TOOLS, further_tools(views))
+                transform._always_visible.update(name for name, tool in CONTROL_TOOLS.items() if tool.is_offered(views))
         yield
         await self._core.outlive()  # here, as FastMCP ends its providers and `Shared` values before the lifespan
 

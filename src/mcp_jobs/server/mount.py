@@ -28,7 +28,7 @@ from mcp_jobs.server.callers.owners import OwnerRule, Owners, RequestContext
 from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, Resolved, checked_exposed
 from mcp_jobs.server.tasks.creation import start_task, wants_task
 from mcp_jobs.server.tools.calls import call_job
-from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS
+from mcp_jobs.server.tools.control_tools import RESERVED_NAMES
 from mcp_jobs.server.tools.retrying import retry_of
 from mcp_jobs.server.view_context import ViewContext
 from mcp_jobs.server.wake.wakes import Wakes
@@ -109,7 +109,7 @@ class Mount:
         self, tool: JobTool, taken: Container[str], add_tool: Callable[[], object], add_widget: Callable[[], object]
     ) -> None:
         """Refuse a tool that this server cannot run. Else have the framework list it, and run its jobs."""
-        if any(tool.name in names for names in (self._tools, self._never_listed, CONTROL_TOOLS, taken)):
+        if any(tool.name in names for names in (self._tools, self._never_listed, RESERVED_NAMES, taken)):
             raise ValueError(f"There is already a tool called {tool.name!r}. Give this one another `name`.")
         if tool.signature.secret_names and not self.core.options.vault.has_key:
             raise ValueError(

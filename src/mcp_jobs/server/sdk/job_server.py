@@ -41,8 +41,14 @@ from mcp_jobs.server.subscriptions.view import Subscriptions
 from mcp_jobs.server.tasks.creation import legacy_middleware
 from mcp_jobs.server.tasks.extension import TasksExtension
 from mcp_jobs.server.tools import replies
-from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS, ControlTool, call_control_tool, invalid_arguments
-from mcp_jobs.server.tools.further_tools import FURTHER_TOOLS, further_tools
+from mcp_jobs.server.tools.control_tools import (
+    CONTROL_TOOLS,
+    RESERVED_NAMES,
+    ControlTool,
+    call_control_tool,
+    invalid_arguments,
+    offered_tool,
+)
 from mcp_jobs.server.tools.retrying import CallTool, call_as_client
 from mcp_jobs.server.widget.page import BUILT_IN_URI, built_in_html
 
@@ -135,7 +141,7 @@ class JobServer(MCPServer[Any]):
         self._app_lifespan = options.pop("lifespan", None)
         self._on_stdio = False
         self._tool_names = {tool.name for tool in options.get("tools") or ()}
-        views.withheld.update(self._tool_names & FURTHER_TOOLS.keys())
+        views.withheld.update(self._tool_names & CONTROL_TOOLS.keys())
         extensions = list(options.pop("extensions", None) or ())
         if not any(extension.identifier == Apps.identifier for extension in extensions):
             extensions.append(Apps())
@@ -224,11 +230,11 @@ class JobServer(MCPServer[Any]):
         self._listeners.resources_changed()
 
     def add_tool(self, fn: Callable[..., Any], name: str | None = None, *args: Any, **options: Any) -> None:
-        if (name := name or fn.__name__) in CONTROL_TOOLS:
+        if (name := name or fn.__name__) in RESERVED_NAMES:
             raise ValueError(f"Every job server has a tool called {name!r}. Give this one another `name`.")
         super().add_tool(fn, name, *args, **options)
         self._tool_names.add(name)
-        self._views.withheld.update({name} & FURTHER_TOOLS.keys())
+        self._views.withheld.update({name} & CONTROL_TOOLS.keys())
 
     def remove_tool(self, name: str) -> None:
         super().remove_tool(name)
@@ -244,7 +250,7 @@ class JobServer(MCPServer[Any]):
             else tool
             for tool in await super().list_tools()
         ]
-        return [*own, *(tool.describe() for tool in (CONTROL_TOOLS | further_tools(self._views)).values())]
+        return [*own, *(tool.describe() for tool in CONTROL_TOOLS.values() if tool.is_offered(self._views))]
 
     async def list_resource_templates(self) -> list[ResourceTemplate]:
         return [*await super().list_resource_templates(), *extension.templates(self._views)]
@@ -252,7 +258,7 @@ class JobServer(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: Json, context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        if control := CONTROL_TOOLS.get(name) or (name in FURTHER_TOOLS and further_tools(self._views).get(name)):
+        if control := offered_tool(self._views, name):
             return await self._call_control_tool(control, arguments, context)
         if (tool := self._views.tools.get(name)) is None:
             return await super().call_tool(name, arguments, context)

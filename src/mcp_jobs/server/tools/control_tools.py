@@ -23,8 +23,8 @@ from mcp_jobs.server.signature.labels import ONLY_LABEL, label_of
 from mcp_jobs.server.signature.schemas import INTEGER, OBJECT, STRING, or_error, record, snapshot_schema, without_true
 from mcp_jobs.server.signature.signature import describe_invalid
 from mcp_jobs.server.streams import notifications
-from mcp_jobs.server.tools import calls, forms, notes, outlook, replies, results
-from mcp_jobs.server.view_context import ViewContext
+from mcp_jobs.server.tools import calls, forms, notes, outlook, replies, results, retrying
+from mcp_jobs.server.view_context import ViewContext, is_without_http
 
 JOBS_PER_PAGE = 20  # under 11 kB: some hosts cut a longer answer
 EVENTS_PER_POLL = 500
@@ -42,9 +42,15 @@ class ControlTool(WireModel):
     title: ClassVar[str]
     hints: ClassVar[Json] = {"readOnlyHint": True, "destructiveHint": False}
     visibility: ClassVar[Json] = {}
+    gives_way: ClassVar[bool] = False
+    """Whether an app may have a tool of this name, which then takes the place of ours."""
 
     @abstractmethod
     async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> Reply: ...
+
+    @classmethod
+    def is_offered(cls, views: ViewContext) -> bool:
+        return not (cls.gives_way and cls.name in views.withheld)
 
     @classmethod
     def output_schema(cls) -> Json:
@@ -261,7 +267,58 @@ def _fragile_data(event: Json) -> str | None:
     return text if re.search(r'(?<![\d."])\d{16}|"\d+":', text) else None
 
 
+class JobRetry(ControlTool):
+    """Retry a failed or canceled background job, as a new job that keeps the finished steps. Use it in place of calling
+    the tool again, if the user wants another try. Safe to repeat.
+    """
+
+    name, title = "job_retry", "Retry a job"
+    gives_way = True
+    hints: ClassVar[Json] = {"readOnlyHint": False, "destructiveHint": True, "openWorldHint": True}  # as any tool may
+
+    job_id: str
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        job, without_http = await views.api.find(self.job_id, caller), is_without_http(ctx)
+        error = notes.retry_refusal(views, job) or await views.retries.refusal_from_here(job, on_stdio=without_http)
+        if error:
+            raise error
+        job = await retrying.retry(views, job)
+        if ctx and views.push:
+            notifications.push(views.api, ctx, job)
+        return await calls.status_reply(views, ctx, job, 1, said=notes.of_start(job))
+
+
+class JobSteer(ControlTool):
+    """Tell a running background job to change course, in plain words. It reads the message when it next looks."""
+
+    name, title = "job_steer", "Steer a job"
+    gives_way = True
+    hints: ClassVar[Json] = {"readOnlyHint": False, "destructiveHint": False, "idempotentHint": False}
+
+    job_id: str
+    message: str = Field(min_length=1)
+
+    @classmethod
+    def is_offered(cls, views: ViewContext) -> bool:
+        return super().is_offered(views) and any(handler.steerable for handler in views.registry.handlers.values())
+
+    async def run(self, views: ViewContext, ctx: Context, caller: Caller) -> CallToolResult:
+        job = await views.api.find(self.job_id, caller)
+        if not notes.is_steerable(views, job):
+            hint = "To change course, cancel it and call the tool again."
+            raise JobError("invalid_arguments", f"A job of {job.tool} cannot be steered.", hint)
+        await views.messages.steer(job, self.message)
+        return await calls.status_reply(views, ctx, await views.api.refresh(job), job.sequence, said=[notes.STEERED])
+
+
 CONTROL_TOOLS: dict[str, type[ControlTool]] = {tool.name: tool for tool in ControlTool.__subclasses__()}
+RESERVED_NAMES = {name for name, tool in CONTROL_TOOLS.items() if not tool.gives_way}
+
+
+def offered_tool(views: ViewContext, name: str) -> type[ControlTool] | None:
+    """The control tool of that name, if this server offers it."""
+    return tool if (tool := CONTROL_TOOLS.get(name)) and tool.is_offered(views) else None
 
 
 async def call_control_tool(views: ViewContext, ctx: Context, tool: type[ControlTool], arguments: Json) -> Reply:

@@ -12,7 +12,7 @@ from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import JobError, in_words
 from mcp_jobs.server.mount import MAX_WAIT
 from mcp_jobs.server.sdk.job_server import JobServer, built_in_widget
-from mcp_jobs.server.tools.further_tools import FURTHER_TOOLS
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS, RESERVED_NAMES
 from mcp_jobs.wrap.calls import Call, NotStored
 from mcp_jobs.wrap.host import Exchange, Host
 from mcp_jobs.wrap.jobs.adoption import Adoption
@@ -37,7 +37,8 @@ class Machinery(JobServer):
             log_level="WARNING",
         )
         logging.basicConfig(format="mcp-jobs wrap: %(message)s", force=True)  # one line each, among the server's own
-        self._views.withheld.update(FURTHER_TOOLS)  # a wrapped job has no steps to keep, and reads no messages
+        # A wrapped job has no steps for a retry to keep, and reads no steering.
+        self._views.withheld.update(CONTROL_TOOLS.keys() - RESERVED_NAMES)
         self._on_stdio, self._is_detached = True, settings.detach
         self._rounds = Rounds()
         self._adoption = Adoption(self._mount, self._rounds)

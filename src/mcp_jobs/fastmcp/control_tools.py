@@ -1,4 +1,4 @@
-"""`job_retry` and `job_steer` on FastMCP: a provider of their own, so that any other tool of either name wins."""
+"""The `job_*` tools on FastMCP."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,21 +9,27 @@ from fastmcp.server.providers import Provider
 from fastmcp.tools import Tool
 from mcp.types import CallToolResult
 
-from mcp_jobs.fastmcp.components import control_tool
+from mcp_jobs.fastmcp.components import ViewTool
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.wire import Json
 from mcp_jobs.server.callers.owners import RequestContext
-from mcp_jobs.server.tools.control_tools import ControlTool, Reply, call_control_tool
-from mcp_jobs.server.tools.further_tools import FURTHER_TOOLS, further_tools
+from mcp_jobs.server.tools.control_tools import CONTROL_TOOLS, ControlTool, Reply, call_control_tool
 from mcp_jobs.server.tools.retrying import call_as_client, refused_call
 from mcp_jobs.server.view_context import ViewContext
 
 
-class FurtherTools(Provider):
+class ControlTools(Provider):
+    """Adds most of them to the server. It provides those that give way, unless another provider has the name."""
+
     def __init__(self, mcp: FastMCP[Any], views: ViewContext, is_outermost: Callable[[], bool]) -> None:
         super().__init__()
         self._mcp, self._views, self._is_outermost = mcp, views, is_outermost
-        self._tools = {name: self._component(tool) for name, tool in FURTHER_TOOLS.items()}
+        self._tools: dict[str, Tool] = {}
+        for name, tool in CONTROL_TOOLS.items():
+            if tool.gives_way:
+                self._tools[name] = self._component(tool)
+            else:
+                mcp.add_tool(self._component(tool))
 
     async def note_apps_own(self) -> None:
         """At the start, before any listing. Asks no other server."""
@@ -36,7 +42,7 @@ class FurtherTools(Provider):
         return [tool for name in self._tools if (tool := await self._get_tool(name))]
 
     async def _get_tool(self, name: str, version: Any = None) -> Tool | None:
-        if name not in self._tools or name not in further_tools(self._views):
+        if name not in self._tools or not CONTROL_TOOLS[name].is_offered(self._views):
             return None
         for provider in self._mcp.providers:
             if provider is not self and await _has_own(provider, name):
@@ -52,7 +58,17 @@ class FurtherTools(Provider):
             finally:
                 call_as_client.reset(token)
 
-        return control_tool(self._views, tool).model_copy(update={"answer": answer})
+        listed = tool.describe()
+        return ViewTool(
+            name=listed.name,
+            title=listed.title,
+            description=listed.description,
+            parameters=listed.input_schema,
+            output_schema=listed.output_schema,
+            annotations=listed.annotations,
+            meta=listed.meta,
+            answer=answer,
+        )
 
     async def _call(self, name: str, arguments: Json) -> CallToolResult:
         if not self._is_outermost():  # the middleware and the auth of the server around it are out of reach
