@@ -11,6 +11,7 @@ from mcp_jobs import BlockingJob, Job, JobError, Snooze
 from mcp_jobs.celery import CeleryEngine
 from mcp_jobs.ledger import batch
 from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.server.callers import owners
 from mcp_jobs.worker import worker
 from tests.chaos import choices, outputs, waits
 from tests.chaos.journal import Journal
@@ -128,6 +129,7 @@ def take_fencing_out():
 def build(folder, ledger, lease, unfenced, celery, **of_stdio):
     if unfenced:
         take_fencing_out()
+    owners.LOCAL = "nobody"  # a reader of the scheduled jobs must be "local", which no remote caller can otherwise be
     options = {"grace": 0.3, "secret_key": "a made-up key for the chaos run", "engine": celery and CeleryEngine(celery)}
     options |= {"public_url": waits.PUBLIC_URL, "owner": waits.owner_of} | of_stdio
     options |= {"files": folder / "files"} if ledger.startswith("postgres") else {}

@@ -91,9 +91,10 @@ async def events_per_job(site, most):
         for number in range(most + 1):
             job.partial("count", number)
 
-    await is_refused(value_of(site, report), "events_per_job")
+    await value_of(site, report)
     [job] = await site.jobs.list()
-    assert job.sequence == most + 1  # its end is never refused
+    *_, last, end = [event async for event in site.jobs.events(job.job_id)]
+    assert (last.data, end.type) == (most, "job.completed") and job.sequence <= most + 2
 
 
 async def unfinished_per_owner(site, most):

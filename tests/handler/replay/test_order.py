@@ -309,21 +309,19 @@ async def test_an_outer_step_may_be_tried_again_with_its_inner_steps_finished(se
 async def test_a_race_is_not_decided_again_before_a_loser_has_come_to_its_finished_step(server):
     @server.job()
     async def races(job: Job) -> None:
-        together = asyncio.Barrier(2)
+        has_won = asyncio.Event()
+
+        async def win():
+            has_won.set()
 
         async def late():
-            if job.attempt > 1:
-                await asyncio.sleep(0.05)
-            await job.step("loser", lose)
+            await (has_won.wait() if job.attempt == 1 else asyncio.sleep(0.05))
+            await asyncio.sleep(0)  # so that it begins after the winner has ended
+            await job.step("loser", asyncio.sleep, 0)
 
-        async def lose():
-            await together.wait()
-            await asyncio.sleep(0)
-
-        tasks = [asyncio.create_task(each) for each in (late(), job.step("winner", together.wait), asyncio.sleep(HOUR))]
-        other = asyncio.create_task(job.receive("never", bool))
+        tasks = [asyncio.create_task(each) for each in (job.step("winner", win), late(), asyncio.sleep(HOUR))]
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in (*tasks, other):
+        for task in tasks:
             task.cancel()
         if job.attempt == 1:
             raise Snooze(0)
