@@ -48,7 +48,7 @@ async def test_the_result_keeps_the_files_order_and_owns_up_to_skipped_rows(h):
     assert (zoe["name"], zoe["department"], zoe["interests"]) == ("Zoe", "Sales", ["espresso"])
     cups = {"id": "GG-003", "name": "Pair of stoneware espresso cups", "price": 24, "matched": ["espresso"]}
     assert zoe["gifts"][0] == cups
-    assert [(gift["price"], gift["matched"]) for gift in al["gifts"]] == [(9.5, []), (7, []), (5, [])]
+    assert [(gift["price"], gift["matched"]) for gift in al["gifts"]] == [(9.5, []), (7, []), (3.5, [])]
     assert bo["gifts"] == []
     assert job.result["skipped"] == [{"row": 3, "reason": "The name is missing."}]
     assert job.result["totalCost"] == 33.5
@@ -72,7 +72,7 @@ async def test_a_surveys_column_of_dislikes_rules_gifts_out_and_a_negation_stays
     job = await h.run(TOOL, {"csv": f'{header}\nAnn,no golf,chess,"Books, clocks"\nBo,wine,,alcohol\nCy,tea,,none'})
     ann, bo, cy = job.result["employees"]
     assert ann["interests"] == ["no golf", "chess"]
-    assert [gift["id"] for gift in ann["gifts"]] == ["GG-326", "GG-324", "GG-322"]
+    assert [gift["id"] for gift in ann["gifts"]] == ["GG-324", "GG-322"]
     assert [[gift["matched"] for gift in person["gifts"]] for person in (bo, cy)] == [[[]] * 3, [["tea"]] * 3]
 
 
@@ -86,7 +86,7 @@ async def test_the_report_owns_up_to_unclear_answers_declined_gifts_and_ignored_
         ("", False, 3),
     ]
     assert job.result["columns"] == {"used": {"name": ["Nick"], "interests": ["Bio"]}, "ignored": ["Shoe size"]}
-    assert job.snapshot.summary.startswith("Gifts for 2 employees, 97.00 in total; no gift wanted by 1; 1 answer to")
+    assert job.snapshot.summary.startswith("Gifts for 2 employees, 84.00 in total; no gift wanted by 1; 1 answer to")
     assert job.snapshot.summary.endswith('Columns ignored: "Shoe size".')
     sheet = job.files["gifts.csv"].read_text("utf-8-sig")
     assert "Needs a look: Chess. Dogs scare me" in sheet and "Wants no gift." in sheet

@@ -72,6 +72,21 @@ running, allergic to wool => running => wool|merino
 lactose intolerant, coffee => coffee => milk|shortbread
 gluten-free, cooking => cooking => pasta|pizza|shortbread
 coeliac => => shortbread|hamper
+GF please. Love skiing and dogs. => skiing, dogs => shortbread
+VG, golf => golf => leather|shortbread
+NF/DF/GF => => shortbread|nut|hamper|dinner
+I'm GF and love baking => baking => sourdough|bread
+I'm Jain, cooking => cooking => steak
+Decaf only. Camping => camping => coffee
+Asthma. Meditation, cars => meditation, cars => incense|freshener
+No sheep products. Hiking => hiking => wool
+I hate flying. Photography => photography => travel
+No baked goods => => shortbread|hamper
+I like chess and eat GF => chess => shortbread
+I carry an EpiPen. I love baking and spa days => baking, self-care => chocolate|candle
+No homeware => => mug|blanket|lamp
+Sensitive skin, so no toiletries or bath bombs. Candles and cosy socks are good! => => self-care
+I love oolong, but no matcha => tea => matcha|sampler|teapot|infuser
 vegan; travel => travel => leather|wool|shortbread
 vegetarian, BBQ => barbecue => steak
 diabetic => => shortbread|chocolate|hamper
@@ -351,6 +366,10 @@ def test_what_was_only_inferred_is_marked_for_a_look(text, marked):
 @pytest.mark.parametrize("text", ["Gifts that gather dust", "Useless gifts", "No, any gift is fine", "No thanks"])
 def test_to_dislike_some_gifts_is_not_to_decline_all(text):
     assert not MATCHER.vocabulary.refusal_of(text).declines
+
+
+def test_a_refusal_of_something_unknown_is_marked_for_a_look():
+    assert [taste.unclear for taste in MATCHER.vocabulary.tastes_in("No tchotchkes")] == [True]
 
 
 def test_a_negation_and_its_list_are_shown_as_one_item():

@@ -42,6 +42,8 @@ class Taste(BaseModel):
     likes: list[str]
     dislikes: list[str]  # interests, and entries of data/refusals.toml
     avoids: list[str] = []  # words that a gift's name must not have
+    narrows: list[str] = []  # interests of which it turns down a part, as "no matcha" does of tea
+    wary: bool = False  # it turns something down, or has words that may, so gifts hold only what was asked for
     unclear: bool = False  # it was not understood, and someone should look at it
     declines: bool = False  # it asks for no gift at all
 
@@ -149,6 +151,9 @@ def _as_phrase(item: str) -> str:
 def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> None:
     things = [thing for token in clause.tokens for thing in token.meaning.rules_out]
     interests: list[str] = []
+    # A diet or a condition can hide in any word that names no topic: "GF", "eat XF", "decaf only".
+    unread = clause.has("unknown", "thing") or (clause.has("quality") and not clause.topics)
+    taste.wary |= unread or bool(things) or clause.stance is not Stance.WANTED
     if clause.stance is Stance.WANTED:
         taste.likes += _likes(clause)
         taste.unclear |= clause.is_inferred
@@ -156,11 +161,15 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
         if not (taste.likes or clause.is_item or clause.has("liking", "like")):
             things += [thing for token in clause.tokens for thing in token.meaning.things if not may_harm(thing)]
     else:
+        taste.unclear |= clause.has("unknown") and clause.names_nothing  # we cannot tell what it turns down
+        if clause.has("complaint") and clause.names_nothing:  # "I carry an EpiPen" does not say what for
+            things += ["nuts", "scents"]
         things += ["alcohol"] * _means_alcohol(clause)
         for token in clause.tokens:
             things += token.meaning.things
             if _is_detail(token, wanted):
                 taste.avoids += token.keys
+                taste.narrows += token.meaning.interests
             else:
                 interests += token.meaning.interests
     if clause.stance is Stance.UNCLEAR:

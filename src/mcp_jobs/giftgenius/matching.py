@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from mcp_jobs.giftgenius.catalog import Catalog, Product
+from mcp_jobs.giftgenius.clauses import may_harm
 from mcp_jobs.giftgenius.interests import Taste, Vocabulary
 from mcp_jobs.giftgenius.lexicon import Lexicon
 from mcp_jobs.giftgenius.report import Gift
@@ -32,6 +33,7 @@ class _Offer:
     name_words: frozenset[str]
     topics: frozenset[str]  # its interests, and all else that it holds or is about
     name_forms: frozenset[str]
+    extras: frozenset[str]  # the topics that a wary person must have asked for
 
 
 class Matcher:
@@ -50,9 +52,12 @@ class Matcher:
             return []
         disliked = {interest for taste in tastes for interest in taste.dislikes}
         avoided = {form for taste in tastes for word in taste.avoids for form in forms_of(word, "en")}
+        narrowed = {interest for taste in tastes for interest in taste.narrows}
+        wary = any(taste.wary for taste in tastes)
+        asked = {interest for taste in tastes for interest in taste.likes}
 
         def allowed(offers: list[_Offer]) -> list[_Offer]:
-            affordable = (offer for offer in offers if offer.product.price <= budget)
+            affordable = (o for o in offers if o.product.price <= budget and (not wary or o.extras <= asked))
             return [o for o in affordable if disliked.isdisjoint(o.topics) and avoided.isdisjoint(o.name_forms)]
 
         # An interest named twice ("coffee, espresso") is still one interest.
@@ -66,7 +71,12 @@ class Matcher:
         candidates: dict[str, tuple[_Offer, float]] = {}
         for interest, phrases in named_by.items():
             own_words = _singulars(" ".join(phrases))
-            for offer in allowed(self._by_interest.get(interest, [])):
+            offers = allowed(self._by_interest.get(interest, []))
+            if interest in narrowed:  # "espresso, but no lattes" is no wish for all other coffee gifts
+                tokens = self.vocabulary.lexicon.scan(" ".join(phrases))
+                named = {key for token in tokens if interest in token.topics for key in token.keys}
+                offers = [offer for offer in offers if named & offer.name_forms]
+            for offer in offers:
                 shared = len(own_words & offer.name_words) / (len(own_words) or 1)  # an emoji has no words
                 fit = OWN_WORDS * shared + FULL_BUDGET * offer.product.price / (budget or 1)
                 candidates.setdefault(offer.product.id, (offer, fit))
@@ -92,7 +102,15 @@ def _offer(product: Product, lexicon: Lexicon) -> _Offer:
     interests = frozenset(name for tag in product.interests for name in lexicon.interests_of_tag(tag))
     topics = interests.union(*map(lexicon.topics_of_name, [product.name, *product.interests]))
     forms = frozenset(form for word in words(product.name) for form in forms_of(key_of(word), "en"))
-    return _Offer(product, interests, _singulars(product.name), topics, forms)
+    return _Offer(product, interests, _singulars(product.name), topics, forms, _extras(interests, topics))
+
+
+def _extras(interests: frozenset[str], topics: frozenset[str]) -> frozenset[str]:
+    """What a gift brings beside the wish that it meets: the leather of a golf gift, or the wheat of a general one."""
+    second = interests if len(interests) > 1 else frozenset()
+    if any(map(may_harm, interests)):  # to ask for chocolate is to ask for food
+        return second
+    return second | {topic for topic in topics if may_harm(topic) or topic == "scents"}
 
 
 def _singulars(text: str) -> frozenset[str]:

@@ -149,10 +149,8 @@ async def test_refusals_unclear_answers_and_the_columns_read_are_shown(chat):
     _, amina, joel, ines = [chat.view.locator(".people > li").nth(at) for at in range(4)]
     await expect(amina.locator(".review")).to_have_text("Needs a look: Chess. Alcohol is against my religion")
     await expect(joel).to_contain_text("Wants no gift.")
-    await expect(ines.locator(".gift")).to_have_text(
-        ["Dimmable desk lamp", "Slim power bank", "Dried fruit and nut box"]
-    )
-    await expect(chat.view.locator(".totals b")).to_have_text(["4", "50.00 USD", "139.00 USD", "1"])
+    await expect(ines.locator(".gift")).to_have_text(["Dimmable desk lamp", "Slim power bank", "Windproof umbrella"])
+    await expect(chat.view.locator(".totals b")).to_have_text(["4", "50.00 USD", "126.00 USD", "1"])
     await chat.check_looks("gifts-survey")
     await chat.view.get_by_role("checkbox", name="Show only these").check()
     await expect(chat.view.locator(".people h2")).to_have_text(["Amina"])
