@@ -64,7 +64,7 @@ class Joining:
         taken = {other.result.id for other in start.beside if other.result}
         if not (free := [row for row in twins if row.id not in taken]):
             return None
-        if unanswered := next((row for row in free if row.is_unanswered), None):
+        if unanswered := next((row for row in free if row.awaits_reply), None):
             return unanswered
         return None if await self._is_overruled(free[-1]) else free[-1]
 

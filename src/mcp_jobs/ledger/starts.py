@@ -64,7 +64,7 @@ def for_caller(
     age: float | None = None,
     host_has_forms: bool = False,
     connection: str = "",
-    is_unanswered: bool = False,
+    awaits_reply: bool = False,
     environment: str = "",
     on_stdio: bool = False,
     priority: int = 0,
@@ -97,7 +97,7 @@ def for_caller(
     start.joins, start.at, start.quota = bool(caller) and key is None, at, quota
     if may_be_joined and at is None:  # a caller wants the job now, and must not join one that is for later
         start.dedupe_key = _dedupe_key(call.server, start, connection)
-    if is_unanswered and start.dedupe_key:
+    if awaits_reply and start.dedupe_key:
         state["unanswered"] = True
     return start
 

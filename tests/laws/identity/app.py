@@ -30,7 +30,7 @@ def take_out(rule):
         case "same-key":
             joining._share_a_key = lambda *_: False
         case "unanswered":
-            JobRow.is_unanswered = False
+            JobRow.awaits_reply = False
         case "environment":
             environments.Environments.admits = always
         case "owner":

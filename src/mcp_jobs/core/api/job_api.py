@@ -125,7 +125,7 @@ class JobApi:
             age=age,
             host_has_forms=bool(request and request.host_has_forms),
             connection=request.connection if request else "",
-            is_unanswered=bool(request and request.will_wait),
+            awaits_reply=bool(request and request.will_wait),
             environment=worker.claimant.environment,
             on_stdio=self.ends_with_its_app,
             priority=priority,
@@ -137,11 +137,11 @@ class JobApi:
             row = await required(runtime.files).intake.finish(row)
         return JobView(row, caller, joined=start.joined, twin=start.twin)
 
-    async def note_answered(self, job: JobView) -> None:
+    async def note_replied(self, job: JobView) -> None:
         """A call is about to be answered with this job, so a later one need not be its retry."""
-        if job._row.is_unanswered and not job.ended:
+        if job._row.awaits_reply and not job.ended:
             with suppress(JobError):  # the caller must get the id all the same
-                await self._update(job, lifecycle.note_answered)
+                await self._update(job, lifecycle.note_replied)
 
     @property
     def _folder(self) -> str:

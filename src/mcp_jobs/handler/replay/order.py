@@ -275,7 +275,7 @@ class Dispatcher:
             patience -= min(self._loop.time() - began, STALL)
 
     def _advance(self, head: Entry) -> bool:
-        """Do what brings the replay past `head`, if anything can yet."""
+        """Try to get past `head`, the next entry to replay. Returns False if the handler needs more time."""
         turn = self._arrived.get(head.position)
         if head.ending == "canceled":
             if turn is None:  # the handler canceled its task before the call, or has not come to it yet
@@ -284,17 +284,24 @@ class Dispatcher:
         if turn and self._beginnings.allow(head) and not (head.order and "at_rest" in head.order and self._is_busy()):
             self._hand_out(turn)
             return True
-        if turn is None and (in_way := [each for each in self._arrived.values() if self._stands_in_way(each, head)]):
-            in_way[0].follows = head.key  # so it also stands in the way of the entry that followed this one
+        return self._follow_changed_code(head, has_arrived=turn is not None) or self._unblock_handler()
+
+    def _follow_changed_code(self, head: Entry, *, has_arrived: bool) -> bool:
+        """Skip `head` if its task has called a later step instead. Start a new step that its task has put before it."""
+        if not has_arrived and (later := [each for each in self._arrived.values() if self._stands_in_way(each, head)]):
+            later[0].follows = head.key  # so it also stands in the way of the entry that followed this one
             self._skip_entries([head])
             return True
-        if in_way := [each for each in self._unstarted if self._stands_in_way(each, head)]:
-            self._start(in_way)
-            return True
+        if added := [each for each in self._unstarted if self._stands_in_way(each, head)]:
+            self._start(added)
+        return bool(added)
+
+    def _unblock_handler(self) -> bool:
+        """A handler at rest cannot reach the entry. Fire an `asyncio.wait` timeout, or else start its new calls."""
         if self._is_busy():
             return False
         if timers := [timer for timer in self._activity(with_timers=True).timers if not timer.cancels]:
-            min(timers, key=lambda timer: timer.when).expire()  # the handler can only wait for this timeout
+            min(timers, key=lambda timer: timer.when).expire()
             return True
         self._start_all()
         return False
@@ -309,6 +316,7 @@ class Dispatcher:
         return False
 
     def _give_up_on(self, head: Entry) -> None:
+        """The time is up, so take the mildest way past `head`. Skipping entries for good is the last resort."""
         if head.ending == "canceled":
             del self._expected[head.position]
         elif turn := self._arrived.get(head.position):

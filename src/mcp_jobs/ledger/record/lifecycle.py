@@ -75,7 +75,7 @@ def create(row: JobRow, start: Start) -> None:
         admit(row)
 
 
-def note_answered(row: JobRow) -> None:
+def note_replied(row: JobRow) -> None:
     """A tool call has been answered with this job, so its caller knows of it."""
     row.state.pop("unanswered", None)
 

@@ -195,7 +195,7 @@ class JobRow:
         return self.state.get("environment", "")
 
     @property
-    def is_unanswered(self) -> bool:
+    def awaits_reply(self) -> bool:
         """Whether no tool call has been answered with this job yet. It has nothing to do with questions."""
         return "unanswered" in self.state
 

@@ -52,7 +52,7 @@ async def start_task(
             job = await calls.start_job(views, ctx, tool, arguments, resolved, call)
         except JobError as error:
             return replies.error_reply(error)
-        await views.api.note_answered(job)
+        await views.api.note_replied(job)
         return await task_for(views, ctx, job)
 
 

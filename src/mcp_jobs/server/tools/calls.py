@@ -79,7 +79,7 @@ async def _outcome_within(
                 reply["content"] += [{"type": "text", "text": note} for note in said]
             views.wakes.note_told(ctx, job)
             return CallToolResult.model_validate(reply)
-    await views.api.note_answered(job)
+    await views.api.note_replied(job)
     said = [*said, *await _notes(views, ctx, job)]
     if seconds and job.status in ("failed", "canceled"):
         return await failure_reply(views, job, inline_limit(views, ctx), said)
