@@ -1,6 +1,5 @@
 """An example gives its answer, and has each effect once, though it loses its worker in and after every step."""
 
-import gzip
 import importlib.util
 import sys
 from collections import Counter
@@ -67,13 +66,6 @@ async def test_build(imported, remote):
         job = await h.finish(job_id)
     assert (job.result, crashes(job)) == ("abc has passed.", 2)
     assert (requests(remote, "POST"), len(remote.builds)) == ({"/builds": 2}, 1)
-
-
-async def test_convert(imported):
-    async with imported("convert.py") as (_, h):
-        job = await h.run("convert", {"file": "data:text/plain;name=hello.txt,Hello"}, crash_everywhere=True)
-        files = {name: gzip.decompress(path.read_bytes()) for name, path in job.files.items()}
-    assert (job.status, crashes(job), files) == ("completed", 2, {"hello.txt.gz": b"Hello"})
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,7 @@ lactose intolerant, coffee => coffee => milk|shortbread
 gluten-free, cooking => cooking => pasta|pizza|shortbread
 coeliac => => shortbread|hamper
 GF please. Love skiing and dogs. => skiing, dogs => shortbread
+Theatre. Jigsaws drive me up the wall. => theatre => crossword|jigsaw
 VG, golf => golf => leather|shortbread
 NF/DF/GF => => shortbread|nut|hamper|dinner
 I'm GF and love baking => baking => sourdough|bread

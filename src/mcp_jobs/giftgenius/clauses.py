@@ -53,7 +53,6 @@ class Clause:
     stance: Stance = Stance.UNCLEAR
     is_heading: bool = False
     is_question: bool = False
-    is_inferred: bool = False  # it is taken for a wish only because all its words are neutral
     continues: bool = False  # it goes on with a list that is no wish
     excepted: bool = False  # it is wanted in spite of a negation: "no alcohol except wine"
     roles: list[str] = field(init=False)
@@ -98,6 +97,13 @@ class Clause:
         said = [role for role in self.roles if role != "plain"]
         does = said[:2] == ["subject", "term"] or (self.has("habit") and self.is_pastime)
         return does or self.has("liking", "tick") or said[:1] == ["like"] or said[:2] == ["subject", "like"]
+
+    @property
+    def acts_on_writer(self) -> bool:
+        """Whether a topic does something to "me", as in "cats drive me mad". Its verb may be a hobby's word too."""
+        at = self.first(("term",))
+        after = [token.keys for token in self.tokens[at:]] if at is not None else []
+        return any(keys == ("me",) and before not in (("for",), ("with",)) for before, keys in pairwise(after))
 
     @property
     def is_small_talk(self) -> bool:

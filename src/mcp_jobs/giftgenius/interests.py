@@ -156,7 +156,6 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
     taste.wary |= unread or bool(things) or clause.stance is not Stance.WANTED
     if clause.stance is Stance.WANTED:
         taste.likes += _likes(clause)
-        taste.unclear |= clause.is_inferred
         # No gift is chosen for "more mugs", so it costs nothing to read it as the complaint that it may be.
         if not (taste.likes or clause.is_item or clause.has("liking", "like")):
             things += [thing for token in clause.tokens for thing in token.meaning.things if not may_harm(thing)]

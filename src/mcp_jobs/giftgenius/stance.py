@@ -1,15 +1,15 @@
 """Tells what a person wants, by the roles of words in data/grammar.toml.
 
 A clause is a wish only if it is understood as one, and so are its heading, the start of its list and any remark on it.
-It is understood if it says outright that the person likes or does something, if each of its words is harmless where it
-stands, or if it tells of a pastime in neutral words.
+It is understood if it says outright that the person likes or does something, or if each of its words is harmless where
+it stands.
 
 All else is refused or unclear. A word that we lack therefore costs a match, and does not give wine to a teetotaller.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance, may_harm
+from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance
 
 _LIKINGS = ("liking", "like", "tick")
 _IN_LIST = (Gap.COMMA, Gap.SEMICOLON, Gap.WORD)
@@ -22,12 +22,11 @@ def judge(clauses: Sequence[Clause]) -> None:
     heading = Stance.WANTED
     lead: Clause | None = None  # the clause that began the current list, as "no wine" does in "no wine, beer or gin"
     outside = lead  # the lead to go back to after a bracket
-    calm = _calm_sentences(clauses)
     for place, (clause, closed) in enumerate(zip(clauses, _closed_lists(clauses), strict=True)):
         following = clauses[place + 1] if place + 1 < len(clauses) else None
         outside = lead if clause.gap is Gap.OPEN else outside
         lead = outside if clause.gap is Gap.CLOSE else lead
-        clause.stance = own = _own_stance(clause, following, calm=calm[place])
+        clause.stance = own = _own_stance(clause, following)
         refusing = lead is not None and lead.stance is Stance.REFUSED
         if own is not Stance.WANTED and _is_remark(clause, clauses[place - 1], following):
             _doubt(clause, reversed(clauses[max(place - _LONGEST, 0) : place]))
@@ -62,8 +61,7 @@ def wants_no_gift(clause: Clause) -> bool:
     return clause.has("opt_out") or ("gift" in after and not clause.has(*CONTENT, "quality", "except", "drink"))
 
 
-def _own_stance(clause: Clause, following: Clause | None, *, calm: bool) -> Stance:
-    """`calm` is true where nothing in the rest of its sentence objects to anything."""
+def _own_stance(clause: Clause, following: Clause | None) -> Stance:
     if (at := clause.first(NEGATIONS)) is not None:
         start = Clause(clause.item, clause.gap, clause.tokens[:at])
         return Stance.UNCLEAR if start.topics and start.has(*_LIKINGS) else Stance.REFUSED
@@ -74,23 +72,7 @@ def _own_stance(clause: Clause, following: Clause | None, *, calm: bool) -> Stan
         return Stance.UNCLEAR
     if clause.gap is Gap.OPEN and clause.is_item and clause.is_diet:  # "Beer (gluten!)"
         return Stance.UNCLEAR
-    if _is_understood(clause):
-        return Stance.WANTED
-    clause.is_inferred = calm and _is_account(clause)
-    return Stance.WANTED if clause.is_inferred else Stance.UNCLEAR
-
-
-def _is_account(clause: Clause) -> bool:
-    """Whether it tells of a pastime in neutral words: "sea kayaking round the northern isles"."""
-    if not clause.is_pastime or clause.strange_words or clause.compares or len(clause.roles) > _LONGEST:
-        return False
-    of_others = clause.has("person") and not clause.has("with")
-    if of_others or clause.has("doubt", "complaint", "hedge", "opt_out", "like"):
-        return False
-    # What follows a topic may judge it: "golf is a good walk spoiled", "golf eludes me", "I have my golf gear".
-    after = clause.tokens[clause.roles.index("term") :]
-    judged = any(token.role == "is" or token.keys == ("me",) for token in after)
-    return not (judged or clause.has("have") or any(map(may_harm, clause.topics)))
+    return Stance.WANTED if _is_understood(clause) else Stance.UNCLEAR
 
 
 def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
@@ -99,6 +81,8 @@ def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
     if len(roles) > _LONGEST or roles.count("unknown") > (5 if clause.is_outright else 2) or clause.compares:
         return False
     liked, outright = clause.has(*_LIKINGS), clause.is_outright and not strictly
+    if not liked and clause.acts_on_writer:
+        return False
     for at, role in enumerate(roles):
         before, after = roles[:at], roles[at + 1 :]
         if outright and _is_passing(role, before, after, clause):
@@ -185,15 +169,6 @@ def _closed_lists(clauses: Sequence[Clause]) -> list[bool]:
         closed.append(ahead)
         ahead &= clause.gap in _IN_LIST
     return closed[::-1]
-
-
-def _calm_sentences(clauses: Sequence[Clause]) -> list[bool]:
-    """For each clause, whether its sentence goes on to its end with no negation or complaint."""
-    calm, ahead = [], True
-    for clause in reversed(clauses):
-        calm.append(ahead)
-        ahead = clause.gap in (Gap.STOP, Gap.LINE) or (ahead and not clause.objects)
-    return calm[::-1]
 
 
 def _covers(lead: Clause, clause: Clause, *, closed: bool, alone: bool) -> bool:
