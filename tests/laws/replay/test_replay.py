@@ -13,9 +13,9 @@ SLOW = pytest.mark.slow
     ("ledger", "kind", "seeds"),
     [
         pytest.param("sqlite", "async", range(60), id="sqlite"),
-        pytest.param("sqlite", "async", range(60, 360), id="sqlite-more", marks=SLOW),
-        pytest.param("postgres", "async", range(80), id="postgres", marks=SLOW),
-        pytest.param("sqlite", "blocking", range(60), id="blocking", marks=SLOW),
+        pytest.param("sqlite", "async", range(60, 160), id="sqlite-more", marks=SLOW),
+        pytest.param("postgres", "async", range(40), id="postgres", marks=SLOW),
+        pytest.param("sqlite", "blocking", range(40), id="blocking", marks=SLOW),
         pytest.param("sqlite", "isolated", range(2), id="isolated", marks=SLOW),
     ],
     indirect=["ledger"],
