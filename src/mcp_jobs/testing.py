@@ -33,7 +33,7 @@ from mcp_jobs.ledger.record.row import NEVER, JobRow
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import Duration, JobCanceled, not_found
 from mcp_jobs.model.events import AnyJobEvent, method_of, parse_event
-from mcp_jobs.model.journal import JournalChange
+from mcp_jobs.model.journal import Entry, JournalChange
 from mcp_jobs.model.snapshot import ErrorInfo, Snapshot, error_of
 from mcp_jobs.model.states import Status
 from mcp_jobs.model.tracker import JobTracker
@@ -106,25 +106,26 @@ class _Script:
     answers: dict[str, Mapping[str, Any] | BaseModel | None] = field(default_factory=dict)
     crash_after: list[str] = field(default_factory=list)
     crash_in: list[str] = field(default_factory=list)
-    crashed: set[str] | None = None
-    """With `crash_everywhere`, the steps that have been given their two crashes."""
+    crashed: dict[str, str | None] | None = None
+    """With `crash_everywhere`, the steps that have been seen, each with the key of the call that it follows."""
     changes: list[str] = field(default_factory=list)
     """Where an attempt of the job or of a descendant went another way than the one before."""
 
-    def crash_everywhere_at(self, key: str, attempt: int) -> None:
+    def crash_everywhere_at(self, step: Entry, attempt: int) -> None:
+        key, follows = step.key, "" if step.order is None else step.order.get("follows")
         if self.crashed is None or key in self.crashed:
             return
-        self.crashed.add(key)
+        self.crashed[key] = follows
         # Steps that were crashed in, and have not come again. A key that holds `job.attempt` never does.
-        not_repeated = self.crash_after
+        not_repeated, before = self.crash_after, key.replace(str(attempt), str(attempt - 1))
         if len(not_repeated) >= MOST_NOT_REPEATED:
             self.changes[:] = [f"Each crash brings a step with a new key, such as {key!r}."]
-        elif key.replace(str(attempt), str(attempt - 1)) not in not_repeated:
+        elif follows is None or before not in not_repeated or self.crashed[before] != follows:
             self.crash_in.append(key)
             self.crash_after.append(key)
 
     def for_child(self) -> "_Script":
-        return _Script(crashed=None if self.crashed is None else set())
+        return _Script(crashed=None if self.crashed is None else {})
 
 
 class _CrashingWriter(AttemptWriter):
@@ -147,7 +148,7 @@ class _CrashingWriter(AttemptWriter):
         steps = [entry.key for entry in finished_steps(change.added)]
         if script.crashed is not None and steps and change.added[0].kind == "step":
             self._scripts[self._job_id] = script
-            script.crash_everywhere_at(steps[0], self._claim.attempt)
+            script.crash_everywhere_at(change.added[0], self._claim.attempt)
         with self._lock:
             if self._unconfirmed and self._in_flight:
                 pass  # a concurrent step of an attempt that has just crashed
@@ -219,9 +220,7 @@ class Harness:
             crash_everywhere: Lose the worker once in and once after each step, children's too, at no cost to `recover`.
                 `finish` then fails if a finished step comes again with other arguments, or does not come again.
         """
-        script = _Script(
-            dict(answers or {}), _listed(crash_after), _listed(crash_in), set() if crash_everywhere else None
-        )
+        script = _Script(dict(answers or {}), _listed(crash_after), _listed(crash_in), {} if crash_everywhere else None)
         job = await self._jobs.submit(tool, arguments, owner=owner)
         self._scripts[job.job_id] = script  # this task is woken before the handler's is created
         return job.job_id

@@ -51,7 +51,7 @@ class Service:
         command = [str(word) for word in self.command()]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **self.as_user)
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 150
         while not self.is_ready():
             assert self.process.poll() is None and time.monotonic() < deadline, self.log.read_text()
             time.sleep(0.02)

@@ -62,7 +62,7 @@ async def test_a_job_is_started_from_the_form_and_shown_beside_its_events(browse
     async with await browser.new_page() as page:
         await page.goto(server.address)
         view = page.frame_locator("iframe")
-        tools = ["play", "draft", "add", "no_docstring", "shout"]
+        tools = ["play", "draft", "make", "add", "no_docstring", "shout"]
         await expect(page.get_by_label("Tool").locator("option")).to_have_text(tools)
         await page.get_by_label("Script").fill("[oops")
         await page.get_by_role("button", name="Start job").click()

@@ -15,7 +15,7 @@ TOOLS_IN_HINT = 30
 KNOWN_TOOLS = """
     SELECT server, tool FROM editions UNION SELECT server, tool FROM pauses
     UNION SELECT server, tool FROM jobs WHERE server <> ''"""
-ANY_JOB = f"SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' LIMIT 1"
+NEWEST_JOB = f"SELECT {COLUMNS} FROM jobs WHERE server = $1 AND server <> '' ORDER BY number DESC LIMIT 1"
 COUNTS = """
     SELECT count(lane), count(worker) FROM jobs
     WHERE server = $1 AND server <> '' AND status IN ('pending', 'running', 'waiting') AND tool = $2"""
@@ -48,7 +48,7 @@ async def set_paused(ledgers: Ledgers, tool: str, paused: bool, *, server: str |
 async def is_wrapped(operator: Operator, server: str) -> bool:
     """Such a server's tools cannot be paused."""
     return any(
-        "adopted" in job.state for job in map(JobRow.from_stored, await operator.database.fetch(ANY_JOB, server))
+        "adopted" in job.state for job in map(JobRow.from_stored, await operator.database.fetch(NEWEST_JOB, server))
     )
 
 
