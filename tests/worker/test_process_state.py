@@ -77,7 +77,7 @@ async def main(kind):
         job = await server.jobs.submit("forks")
         await holding.wait()
         from_a_bare_thread = await loop.run_in_executor(ThreadPoolExecutor(), terminated)
-        assert from_a_bare_thread == (7 if kind == "own" else -signal.SIGTERM)
+        assert from_a_bare_thread == (7 if kind == "own" else -signal.SIGTERM), from_a_bare_thread
         if kind != "loop":  # asyncio's own handler does nothing in a fork, with or without us
             assert terminated() == from_a_bare_thread
         go_on.set()

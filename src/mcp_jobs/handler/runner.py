@@ -1,8 +1,10 @@
 """Calls a handler or a cleanup with its `Job`. Whatever the function does, that gives an outcome."""
 
+import asyncio
 import inspect
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -63,6 +65,10 @@ class Runner:
             outcome = self._suspension([]) if self._attempt.interrupted else outcome
         completed = isinstance(outcome, outcomes.Returned)
         self._attempt.wind_up(completed=completed, at_rest=completed or isinstance(outcome, outcomes.Snoozed))
+        if (task := asyncio.current_task()) and task.cancelling():
+            # Since Python 3.13, a task group that raises keeps a cancel pending, which would discard the outcome.
+            with suppress(asyncio.CancelledError):
+                await asyncio.sleep(0)
         if not completed:
             await self._attempt.threads_ended()
         return outcome

@@ -133,6 +133,8 @@ class Steps(Mapping[str, Any]):
             self.under_way.add(step.key)
             try:
                 await work(step)
+                if not (turn or step.stored):  # a thread's `keep` may still be in the event loop's queue
+                    await asyncio.sleep(0)
                 if step.stored:
                     await asyncio.wrap_future(step.stored)
             finally:

@@ -171,6 +171,7 @@ class Journal:
         error = done.exception()
         if turn and error and not turn.seen.done():
             turn.seen.set_exception(error)
+            turn.seen.exception()  # or asyncio logs it, if the handler is canceled before it looks
         elif turn:
             self.order.stored(turn)
 

@@ -57,6 +57,8 @@ class Dispatcher:
     def __init__(self, expected: Iterable[Entry], skip: Callable[[list[Entry]], None]) -> None:
         self.main: Caller | None = None
         self.open: set[Turn] = set()
+        self.working = 0
+        """How much work the library is doing for the handler, such as copying a file. Replay waits for it."""
         self.has_news = False
         """Whether this attempt has been given an outcome that no earlier one had."""
         self._expected = {entry.position: entry for entry in expected}
@@ -272,7 +274,7 @@ class Dispatcher:
             began = self._loop.time()
             await self._changed_within(POLL)
             await self._let_handler_act()
-            patience -= min(self._loop.time() - began, STALL)
+            patience -= 0 if self.working else min(self._loop.time() - began, STALL)
 
     def _advance(self, head: Entry) -> bool:
         """Try to get past `head`, the next entry to replay. Returns False if the handler needs more time."""

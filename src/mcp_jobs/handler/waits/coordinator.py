@@ -59,7 +59,7 @@ class Waits:
         self._parked: dict[Wait, None] = {}
         self._limits: dict[object, float] = {}
         """When each timer that is over a wait runs out, by the ledger's clock."""
-        self._working = self._arriving = 0
+        self._arriving = 0
         self._changed = asyncio.Event()
         self._must_look = False
         self._seen_at = 0.0
@@ -72,7 +72,7 @@ class Waits:
         return asyncio.wrap_future(self._request(request))
 
     def request_before_suspension(self, request: object) -> None:
-        self._working += 1
+        self._order.working += 1
         asyncio.wrap_future(self._request(request)).add_done_callback(self._end_work)
 
     @contextmanager
@@ -80,7 +80,7 @@ class Waits:
         """Work that a suspension must not cut short, though it is no step."""
         if self.suspending:
             raise Suspended({})
-        self._working += 1
+        self._order.working += 1
         try:
             yield
         finally:
@@ -89,7 +89,7 @@ class Waits:
     def _end_work(self, done: asyncio.Future[Any] | None = None) -> None:
         if done:
             done.exception()  # or asyncio would log it; the next look finds out that the claim is void
-        self._working -= 1
+        self._order.working -= 1
         self._changed.set()
 
     @contextmanager
@@ -229,7 +229,7 @@ class Waits:
 
     @property
     def _is_busy(self) -> bool:
-        return bool(self._working or self._steps.under_way)
+        return bool(self._order.working or self._steps.under_way)
 
     def _is_at_rest(self, seen: Seen) -> bool:
         self._journal.store_cancels()
