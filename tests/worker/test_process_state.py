@@ -54,8 +54,11 @@ def terminated():
     child = fork.Process(target=lambda: (began.set(), [time.sleep(0.01) for _ in range(6000)]))
     child.start()
     began.wait()
-    child.terminate()
-    child.join(20)
+    for _ in range(200):  # in a thread's fork, Python 3.15 can miss a signal for the app's own handler
+        child.terminate()
+        child.join(0.1)
+        if child.exitcode is not None:
+            break
     child.kill()
     return child.exitcode
 
