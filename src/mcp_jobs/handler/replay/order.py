@@ -290,7 +290,8 @@ class Dispatcher:
 
     def _follow_changed_code(self, head: Entry, *, has_arrived: bool) -> bool:
         """Skip `head` if its task has called a later step instead. Start a new step that its task has put before it."""
-        if not has_arrived and (later := [each for each in self._arrived.values() if self._stands_in_way(each, head)]):
+        to_hand_out = (each for each in self._arrived.values() if each.entry and each.entry.ending != "canceled")
+        if not has_arrived and (later := [each for each in to_hand_out if self._stands_in_way(each, head)]):
             later[0].follows = head.key  # so it also stands in the way of the entry that followed this one
             self._skip_entries([head])
             return True
