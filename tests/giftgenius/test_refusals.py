@@ -358,7 +358,7 @@ def test_someone_who_wants_no_gift_gets_none(text):
 
 @pytest.mark.parametrize(
     ("text", "marked"),
-    [("I enjoy meditation retreats", False), ("meditation retreats", True), ("No gift", False), ("I'll pass", True)],
+    [("I enjoy golf outings", False), ("golf outings", True), ("No gift", False), ("I'll pass", True)],
 )
 def test_what_was_only_inferred_is_marked_for_a_look(text, marked):
     assert any(taste.unclear for taste in MATCHER.vocabulary.tastes_in(text)) is marked
