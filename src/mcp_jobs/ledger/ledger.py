@@ -157,8 +157,14 @@ class Ledger(Reads):
         def finish(batch: Batch | None, error: Exception | None) -> None:
             for row in batch.claimed if batch else ():
                 claimant.hold(row)
-            self._on_loop(self._deliver, [], batch)
-            self._on_loop(_resolve, future, batch and batch.claimed, error)
+            self._on_loop(hand_over, batch, error)
+
+        def hand_over(batch: Batch | None, error: Exception | None) -> None:
+            """In one callback, or a quick job could end before the caller hears that it was claimed."""
+            try:
+                self._deliver([], batch)
+            finally:
+                _resolve(future, batch and batch.claimed, error)
 
         self._transact(run, finish)
         return await future
