@@ -11,7 +11,7 @@ from mcp_jobs.handler.files import Attach
 from mcp_jobs.testing import harness
 from mcp_jobs.worker.requests.sink import SERVED
 from tests.handler.waits.support import children_where, server_with, started, suspended
-from tests.support.app import Confirmation, passed
+from tests.support.app import Confirmation, new_server, passed
 from tests.support.driving import events_of, of_type, result_of, skip_ahead
 from tests.support.waiting import until
 
@@ -308,7 +308,8 @@ async def test_an_outer_step_may_be_tried_again_with_its_inner_steps_finished(se
     assert await result_of(server, "nested") == 1 and tries == ["inner", "outer", "outer"]
 
 
-async def test_replay_waits_for_a_file_that_the_handler_attaches_again(server, monkeypatch):
+async def test_replay_waits_for_a_file_that_the_handler_attaches_again(ledger, tmp_path, monkeypatch):
+    server = new_server(ledger=ledger, files=tmp_path / "files")
     monkeypatch.setattr("mcp_jobs.handler.replay.order.LONGEST_WAIT", 0.3)
     serve = SERVED[Attach]
 
