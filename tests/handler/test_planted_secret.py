@@ -1,11 +1,13 @@
 """Careless handlers put a secret's text everywhere. They must get it back, and no ledger or log may have it."""
 
 import base64
+import json
 import logging
 from typing import Literal
 from urllib.parse import quote
 
 import fastmcp
+import httpx2
 import pytest
 from mcp import Client
 from mcp.server.mcpserver import Context
@@ -14,6 +16,7 @@ from pydantic import BaseModel, SecretStr, create_model
 from mcp_jobs import BlockingJob, InputFile, Job, JobError, JobsClient
 from mcp_jobs.fastmcp import attach
 from mcp_jobs.testing import harness
+from tests.cli.browsing import dashboard
 from tests.cli.shop import Commands
 from tests.server.events.receiver import Receiver, always
 from tests.support.app import new_server
@@ -210,6 +213,76 @@ async def test_what_a_handler_starts_publishes_elicits_or_links_to_is_covered_to
         await server.jobs.answer(asking.job_id, dict.fromkeys(asking.questions, Note(text=MARK)))
         assert await server.jobs.result(asking.job_id) is True
         search(answer.meta["mcp-jobs/jobId"], await client.call_tool("job_list"))
+
+
+@pytest.mark.parametrize(
+    ("tool", "route", "ledger"),
+    [
+        ("asks", "command", "sqlite"),
+        ("asks", "command", "postgres"),
+        ("elicits", "command", "sqlite"),
+        ("delegates", "command", "sqlite"),
+        ("learns", "command", "sqlite"),
+        pytest.param("asks", "dashboard", "sqlite", marks=pytest.mark.slow),
+    ],
+    indirect=["ledger"],
+)
+async def test_an_operators_answer_is_encrypted_though_the_operator_has_no_key(tool, route, ledger, search, tmp_path):
+    server = new_server(ledger=ledger, secret_key=KEY)
+
+    @server.job()
+    async def asks(token: SecretStr, job: Job) -> str:
+        return (await job.ask("which", "Which?", Note)).text
+
+    @server.job()
+    async def elicits(token: SecretStr, ctx: Context) -> str:
+        return (await ctx.elicit("Which?", Note)).data.text
+
+    @server.job()
+    async def delegates(token: SecretStr, job: Job) -> str:
+        return await job.call("child", asks, {"token": token})
+
+    @server.job()
+    async def sign(token: SecretStr) -> str:
+        return token.get_secret_value()
+
+    @server.job()
+    async def learns(job: Job) -> str:
+        await job.call("child", sign, {"token": SECRET})
+        return (await job.ask("which", "Which?", Note)).text
+
+    async with server.jobs as jobs:
+        job = await jobs.wait((await jobs.submit(tool, {} if tool == "learns" else {"token": SECRET})).job_id)
+        [key], cli = job.questions, Commands("--ledger", ledger)
+        await cli("pause", "asks")  # so that the answer is still in the row when the ledger is searched
+        if route == "command":
+            await cli("answer", job.job_id, key, json.dumps({"text": URL}))
+        else:
+            async with dashboard(ledger, tmp_path) as (_, url), httpx2.AsyncClient(trust_env=False) as http:
+                address = url.replace("/?", f"/api/jobs/{job.job_id}/answer?")
+                origin = {"Origin": url.partition("/?")[0]}
+                (await http.post(address, json={"answers": {key: {"text": URL}}}, headers=origin)).raise_for_status()
+        search(job.job_id)
+        await cli("resume", "asks")
+        assert await jobs.result(job.job_id) == URL
+        search(job.job_id)
+
+
+@on_sqlite
+async def test_a_message_is_covered_if_its_sender_lacks_the_tool_or_its_job_has_ended(ledger, search):
+    server = new_server(ledger=ledger, secret_key=KEY)
+
+    @server.job()
+    async def receives(token: SecretStr, job: Job) -> str:
+        return await job.receive("message", str)
+
+    async with server.jobs as jobs, new_server(ledger=ledger, secret_key=KEY).jobs as script:
+        job_id = (await jobs.submit("receives", {"token": SECRET})).job_id
+        await script.send(job_id, "message", URL)
+        assert await jobs.result(job_id) == URL
+        search(job_id)
+        await jobs.send(job_id, "message", f"{URL} again")
+        search(job_id)
 
 
 @on_sqlite

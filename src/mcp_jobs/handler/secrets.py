@@ -7,6 +7,7 @@ import html
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, quote_plus
 
@@ -16,6 +17,7 @@ from pydantic_core import from_json
 
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
+from mcp_jobs.model.public_keys import decrypt_with, public_key_of
 from mcp_jobs.model.secret_values import MASK
 from mcp_jobs.model.wire import Json
 
@@ -59,8 +61,23 @@ class Vault:
                 raise InvalidToken
             return self._fernet.decrypt(sealed)
         except InvalidToken:
-            message = "The job's secrets were encrypted with a key that this server no longer has."
-            raise JobError("secret_unavailable", message, "Start the job again.") from None
+            raise _key_is_gone() from None
+
+    @property
+    def public_key(self) -> str:
+        return public_key_of(self._keys[0])
+
+    def decrypt(self, encrypted: str) -> bytes:
+        """For what was encrypted for `public_key`."""
+        for key in self._keys:
+            with suppress(InvalidToken):
+                return decrypt_with(key, encrypted)
+        raise _key_is_gone()
+
+
+def _key_is_gone() -> JobError:
+    message = "The job's secrets were encrypted with a key that this server no longer has."
+    return JobError("secret_unavailable", message, "Start the job again.")
 
 
 def _mac(key: bytes, text: bytes) -> str:

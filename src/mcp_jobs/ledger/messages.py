@@ -39,6 +39,8 @@ async def deliver(rows: LockedRows, send: Send) -> None:
         raise JobError("conflict", f"The job is {row.status}, so it reads no more messages.")
     while row.status in ("failed", "canceled") and (retries := await rows.lock_where(LOCK_BY_KEY, retry_key(row.id))):
         [row] = retries  # a step that the retry kept may have given the old id out
+    if row.ended and row.has_secrets:  # nothing will read it, and the secrets that it may hold are no longer known
+        return
     kept = await tx.fetch(UNDER_KEY, row.number, send.key)
     if any(digest == send.digest for _, digest, _ in kept):
         return

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
+from pydantic_core import to_json
+
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.forms.check import in_lines, meant, problems_with
 from mcp_jobs.model.values.answers import SentAnswer
@@ -22,6 +24,7 @@ class Asked(NamedTuple):
     by: str
     timeout: float
     group: str | None = None  # shared by the questions of one `ask_all`
+    public_key: str | None = None  # if its job knows a secret, which the answer may hold
 
 
 class OpenQuestion(TypedDict):
@@ -30,6 +33,7 @@ class OpenQuestion(TypedDict):
     by: str
     expires_at: float
     group: NotRequired[str]
+    public_key: NotRequired[str]
     form_token: NotRequired[str]  # the widget gets it where no model reads, and shows by it that a person answers
     in_place: NotRequired[bool]  # its handler waits for it where it is
     job: NotRequired[str]  # on a root: the descendant that asks, and its own key for the question
@@ -41,7 +45,7 @@ class Answer(TypedDict, total=False):
 
     value: Json
     repair: str  # for a model that its JSON alone would not bring back
-    sealed: str  # the value and its repair, encrypted, if they hold a secret
+    sealed: str  # the value and its repair, encrypted, if the question has a `public_key`
     by_app: bool  # to a question that no caller may answer
     at: float  # when it was settled, which decides a race with other waits
     refusal: str  # "declined" or "unanswered"
@@ -81,16 +85,19 @@ def answer_to(questions: Mapping[str, OpenQuestion], key: str, value: object, *,
     if value is Dismissal.DISMISSED:
         return Answer(refusal="unanswered")
     answer = Answer(refusal="declined") if value is None else checked_answer(key, value, questions[key]["schema"])
+    if "value" in answer and (public_key := questions[key].get("public_key")):
+        from mcp_jobs.model.public_keys import encrypt_for  # most commands start quicker without it
+
+        answer = Answer(value={}, sealed=encrypt_for(public_key, to_json(answer)))
     return answer | {"by_app": True} if questions[key]["by"] == "app" else answer
 
 
 def checked_answer(key: str, value: object, schema: Json) -> Answer:
     if isinstance(value, dict):
-        repair, seal = (value.repair, value.seal) if isinstance(value, SentAnswer) else ("", None)
+        repair = value.repair if isinstance(value, SentAnswer) else ""
         value = meant(value, schema)
         if not (problems := problems_with(value, schema)):
-            answer = Answer(value=value, repair=repair) if repair else Answer(value=value)
-            return seal(answer) if seal else answer
+            return Answer(value=value, repair=repair) if repair else Answer(value=value)
     else:
         problems = {key: "Send an object, with a value for each field."}
     message = f"The answer to {key!r} does not fit its schema.{in_lines(problems)}"
@@ -104,4 +111,6 @@ def opened(asked: Asked, now: float, earlier: OpenQuestion | None) -> OpenQuesti
         question["form_token"] = (earlier and earlier.get("form_token")) or secrets.token_hex(16)
     if asked.group is not None:
         question["group"] = asked.group
+    if asked.public_key:
+        question["public_key"] = asked.public_key
     return question

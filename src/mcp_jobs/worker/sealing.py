@@ -5,7 +5,7 @@ secrets that the value holds. So a parent or a cleanup that opens it learns what
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -17,8 +17,8 @@ from mcp_jobs.handler.secrets import Redactor, Vault
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.files import Source
 from mcp_jobs.model.journal import Entry, JournalChange
-from mcp_jobs.model.outcomes import SEALED, Outcome, Returned, packed, unpacked
-from mcp_jobs.model.questions import Answer
+from mcp_jobs.model.outcomes import SEALED, Outcome, Returned, Suspending, packed, unpacked
+from mcp_jobs.model.questions import Answer, Asked
 from mcp_jobs.model.secret_values import secrets_in
 from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.values.exact import REPAIR
@@ -77,7 +77,9 @@ class Sealer:
     def open_arguments(self, payloads: dict[str, bytes], signature: Signature | None) -> Json:
         arguments: Json = from_json(payloads["arguments"])
         if "secrets" in payloads:
-            arguments |= self._vault.open(payloads["secrets"])
+            arguments |= (secret := self._vault.open(payloads["secrets"]))
+            if not signature:  # this process lacks the tool, so it cannot tell which parts are the secrets
+                self._redactor.learn(_texts_in(secret))
             self._learn_from(arguments, signature)
         return arguments
 
@@ -100,18 +102,21 @@ class Sealer:
         key, order = json.loads(head)
         return entry._replace(key=key, value=value, order=None if entry.order is None else order)
 
-    def seal_answer(self, answer: Answer) -> Answer:
-        sealed = self.seal(stored := to_json(answer))
-        return answer if sealed == stored else Answer(value={}, sealed=sealed.decode())
+    def with_public_key(self, asked: Asked) -> Asked:
+        """The process that takes the answer may know neither the secrets nor the key, so it encrypts any answer."""
+        return asked._replace(public_key=self._vault.public_key) if self.secrets else asked
 
     def open_answer(self, answer: Answer) -> Answer:
         if "sealed" not in answer:
             return answer
-        opened: Answer = answer | from_json(self.open(answer["sealed"].encode()))
+        opened: Answer = answer | from_json(self._vault.decrypt(answer["sealed"]))
         del opened["sealed"]
         return opened
 
     def seal_outcome(self, outcome: Outcome) -> Outcome:
+        if isinstance(outcome, Suspending) and self.secrets:
+            questions = {key: self.with_public_key(asked) for key, asked in outcome.questions.items()}
+            return replace(outcome, questions=questions)
         if not (isinstance(outcome, Returned) and (held := self._redactor.held_in(*outcome.payloads.values()))):
             return outcome
         whole = packed(outcome.payloads)
@@ -141,3 +146,11 @@ class Sealer:
 
     def _encrypted(self, held: list[str], value: bytes) -> bytes:
         return _MARK + self._vault.seal(b"%b\n%b" % (json.dumps(held).encode(), value))
+
+
+def _texts_in(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _texts_in(item)

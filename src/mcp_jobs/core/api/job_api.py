@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 from mcp_jobs.core.api.children import Activity, activity_below
 from mcp_jobs.core.api.job_view import JobView
 from mcp_jobs.core.api.open_calls import OpenCall, OpenCalls
-from mcp_jobs.core.api.secrets import opened_result, with_seal
+from mcp_jobs.core.api.secrets import opened_result
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime.core import Core
 from mcp_jobs.handler.definition.spec import Arguments, Handler
@@ -253,7 +253,6 @@ class JobApi:
         except ValueError as error:
             raise JobError("invalid_arguments", f"The answers are not JSON: {error}") from error
         check_size(self._core.options.limits, "event", len(to_json(sent)), "The answers", "Answer more briefly.")
-        sent = {key: await with_seal(self._core.runtime, job._row, key, given) for key, given in sent.items()}
         return await self._update(job, partial(suspensions.answer, answers=sent, by=by))
 
     async def hand_over(self, job: JobView) -> JobView:

@@ -4,7 +4,6 @@ from mcp_jobs.core.lifetime.runtime import Runtime
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import not_found
 from mcp_jobs.model.outcomes import SEALED
-from mcp_jobs.model.values.answers import SentAnswer
 from mcp_jobs.worker.sealing import Sealer
 
 
@@ -14,17 +13,6 @@ async def sealer_of(runtime: Runtime, job: JobRow) -> Sealer:
         handler = runtime.worker.settings.handlers.get(job.tool)
         sealer.open_arguments(await runtime.ledger.payloads(job), handler.signature if handler else None)
     return sealer
-
-
-async def with_seal(runtime: Runtime, job: JobRow, key: str, answer: object) -> object:
-    """The answer with the means to seal it, which the ledger does once it has checked the answer against its form."""
-    if not (isinstance(answer, dict) and runtime.options.vault.has_key):
-        return answer
-    asker = key in job.questions and job.questions[key].get("job")
-    sealer = await sealer_of(runtime, (asker and await runtime.ledger.job(asker)) or job)
-    sent = answer if isinstance(answer, SentAnswer) else SentAnswer(answer)
-    sent.seal = sealer.seal_answer
-    return sent
 
 
 async def opened_result(runtime: Runtime, job: JobRow) -> dict[str, bytes]:

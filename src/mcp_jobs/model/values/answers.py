@@ -1,6 +1,6 @@
 """An answer that the app gives as Python objects, on its way to the handler that asked."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from pydantic import AliasChoices, BaseModel
@@ -18,8 +18,6 @@ class SentAnswer(dict[str, Any]):
     """An answer's fields, as its form names them. No JSON can pose as one, so no caller can skip the validators."""
 
     repair = ""
-    seal: Callable[[Any], Any] | None = None
-    """Encrypts the checked answer, if it holds a secret of its job."""
 
 
 def as_sent(key: str, answer: object) -> object:

@@ -22,7 +22,8 @@ async def ask(request: AskInPlace, attempt: AttemptServices) -> Answer:
         if not is_wanted():
             return Answer(refusal="unanswered")
         try:
-            await asyncio.shield(asyncio.wrap_future(attempt.writer.ask_in_place(request.asked)))
+            asked = attempt.sealer.with_public_key(request.asked)
+            await asyncio.shield(asyncio.wrap_future(attempt.writer.ask_in_place(asked)))
             looks, was_woken = itertools.count(), False
             while is_wanted():
                 # Another wait of the same run may have taken the wake-up.
