@@ -45,10 +45,17 @@ _PLAIN_FIELDS = "response_id", "request_id", "raw_usage", "checkpoint_reason", "
 async def run(
     agent: Agent[Any], input: str | list[agents.TResponseInputItem], *, stream: bool = True, **options: Any
 ) -> RunResult:
-    """As `Runner.run`, whose options it takes. In a job, each model request and tool call is a step.
+    """Run an agent as `Runner.run` does, and return its result. In a job, each model request and tool call is a step.
+
+        @server.job()
+        async def research(question: str, job: Job) -> str:
+            return (await run(agent, question)).final_output
+
+    It finds the current job by itself. Outside a job, it runs the agent as usual.
 
     Args:
         stream: Whether to ask the model for a stream. Without one, the job's text grows by whole responses.
+        options: Those of `Runner.run`. In a job, a `session` is refused, as a later attempt would find it changed.
     """
     if running_attempt.get() is None:
         return await Runner.run(agent, input, **options)

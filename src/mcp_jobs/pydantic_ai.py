@@ -30,7 +30,12 @@ _requesting: ContextVar[AgentRun | None] = ContextVar("requesting", default=None
 
 
 class JobDurability(durable_exec.BaseDurabilityCapability[AgentDepsT]):
-    """In a job, makes each model request and tool call of the agent a step. Outside one it does nothing.
+    """Makes each model request and tool call of an agent a step of the current job, so a restart repeats none.
+
+        agent = Agent(model, name="research", capabilities=[JobDurability()])
+
+    The model's text streams as the partial result of the agent's name. A tool that needs approval asks a person, and
+    the job waits. Outside a job, the agent runs as usual. Only Pydantic AI calls this class's methods.
 
     Args:
         stream: Whether to ask the model for a stream. Without one, the job's text grows by whole responses.
@@ -47,6 +52,7 @@ class JobDurability(durable_exec.BaseDurabilityCapability[AgentDepsT]):
         toolset_lifecycles={"function": "enter-always", "mcp": "enter-in-durable-unit", "dynamic": "enter-never"},
         unsupported_runtime_toolset_kinds=frozenset({"function", "mcp", "dynamic"}),
     )
+    """Tells Pydantic AI what this engine is called, and how it treats each kind of toolset."""
 
     def __init__(
         self,

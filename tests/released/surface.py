@@ -24,7 +24,8 @@ from mcp_jobs.giftgenius.app import server as giftgenius
 from mcp_jobs.testing import harness
 from tests.released.python_names import arms, describe, members
 
-MODULES = ("mcp_jobs", "mcp_jobs.testing", "mcp_jobs.fastmcp", "mcp_jobs.celery")
+SUBMODULES = ("testing", "fastmcp", "celery", "pydantic_ai", "openai_agents")
+MODULES = ["mcp_jobs", *(f"mcp_jobs.{name}" for name in SUBMODULES)]
 # Programs are handed these, and never construct them.
 HANDED_OUT = {"Job", "BlockingJob", "Harness", "JobRecord", "AttachedJobs"}
 JSON_TYPES = {int: "integer", float: "number", bool: "boolean"}

@@ -17,14 +17,18 @@ _PRUNE = "DELETE FROM mcp_jobs_inbox WHERE rowid IN (SELECT rowid FROM mcp_jobs_
 
 
 class Inbox:
-    """Remembers handled event ids in a SQLite file, in the same transaction as the work that they caused.
+    """Lets a receiver of webhooks act on each event once, although it may be delivered many times.
 
-    Keep your own tables in the same file. Threads and processes may share it.
+        inbox = Inbox("orders.db")
+        inbox.handle(event["eventId"], lambda db: db.execute("UPDATE totals SET paid = paid + 1"))
+
+    It stores the event's id in a SQLite file, in the same transaction as the work that the event caused. So keep your
+    own tables in that file. Threads and processes may share it.
 
     Args:
         path: The file. It is created when first used.
-        retention: How long an id is remembered. An event that comes again later is handled again, so keep
-            this above the sender's `retention`. Older ids are pruned as new ones are recorded.
+        retention: How long an id is remembered (30 days). An event that comes again later is handled again, so keep
+            this above the sender's `retention`.
     """
 
     def __init__(self, path: str | PathLike[str], *, retention: Duration = timedelta(days=30)) -> None:

@@ -28,11 +28,19 @@ ANSWER_MARGIN = 10  # past the poll's end, silence means a dead connection
 
 
 class JobsClient:
-    """A client of a job server, as `async with JobsClient(target) as client`.
+    """Starts, follows and reads a server's jobs over MCP.
 
-    `target` and `options` are whatever the SDK's `Client` takes. A request is repeated, on a new connection, until it
-    has failed for `patience`, which is harmless for all but `steer`. Reconnecting to a stdio server starts it again.
-    The first connection is tried once. Refusals and failed jobs raise `JobError`.
+        async with JobsClient("http://127.0.0.1:8000/mcp") as client:
+            job = await client.start("report", {"month": "May"})
+            print(await client.result(job.job_id))
+
+    Any method raises `JobError` if the server refuses the request.
+
+    Args:
+        target: A URL, a server, or whatever else the SDK's `Client` takes.
+        patience: For how long a request that fails is repeated on a new connection (60 s). Reconnecting to a stdio
+            server starts it again. The first connection is tried only once.
+        options: Further arguments for the SDK's `Client`, or `auth` to add a token to each HTTP request.
     """
 
     def __init__(self, target: Any, *, patience: Duration = 60, **options: Any) -> None:
@@ -47,20 +55,28 @@ class JobsClient:
         await self._connection.close()
 
     async def start(self, tool: str, arguments: Mapping[str, Any] | None = None, *, key: str | None = None) -> Snapshot:
-        """Start a job, under the idempotency key `key` or a fresh one."""
+        """Start a job of `tool`, and return its snapshot without waiting for the result.
+
+        The same idempotency `key` gives the same job. Without one, each call starts a new job. If `tool` is a plain
+        tool, it runs, and this raises `JobError` with the code `not_a_job`.
+        """
         meta = {META_WAIT: 0, META_IDEMPOTENCY_KEY: new_id("key") if key is None else key}
         sent = {name: revealed(v) if any(secrets_in(v)) else v for name, v in (arguments or {}).items()}
         return Snapshot.model_validate(await self._call(tool, to_jsonable_python(sent), meta))
 
     async def get(self, job_id: str) -> Snapshot:
-        """The job as it stands."""
+        """Return the job as it stands now."""
         answer = await self._poll("job_wait", job_id, seconds=0)
         return Snapshot.model_validate(await self._read(f"job://{job_id}") if "moreFiles" in answer else answer)
 
     async def watch(self, job_id: str, after: int = 0) -> AsyncIterator[AnyJobEvent]:
-        """The job's events past sequence `after`, each once and in order, until its end.
+        """Yield each of the job's events once and in order, from the one after sequence number `after` to its end.
 
-        It long-polls, which works through every transport and proxy, and holds only what the caller is ready to read.
+            async for event in client.watch(job.job_id):
+                if event.type == "job.progress":
+                    print(event.percentage)
+
+        It uses long polls, which work through every transport and proxy.
         """
         tracker = JobTracker()
         while True:
@@ -74,7 +90,7 @@ class JobsClient:
                 return
 
     async def result(self, job_id: str) -> Any:
-        """Wait for the job's end, and return its whole value as JSON data."""
+        """Wait for the job's end, and return its whole value as JSON data. A failure or a cancel raises `JobError`."""
         while True:
             answer = await self._poll("job_wait", job_id, seconds=POLL_SECONDS)
             job = Snapshot.model_validate(answer)
@@ -88,7 +104,7 @@ class JobsClient:
                 await self._poll("job_events", job_id, after=job.sequence, seconds=POLL_SECONDS)
 
     async def download(self, file: FileInfo, to: str | os.PathLike[str]) -> Path:
-        """Save one of a snapshot's `files` at a path, or in a folder under its own name. Returns where it is."""
+        """Save one of a snapshot's `files`, and return its path. If `to` is a folder, the file keeps its name."""
         path = Path(to, tamed_name(file.name) or "file") if Path(to).is_dir() else Path(to)
         if is_link(file.uri):
             await save(pieces_of_link(file.uri), path)
@@ -99,31 +115,37 @@ class JobsClient:
         return path
 
     async def cancel(self, job_id: str) -> Snapshot:
-        """Cancel the job. One that has ended stays as it is."""
+        """Cancel the job, and return its snapshot. A job that has ended stays as it is."""
         return Snapshot.model_validate(await self._call("job_cancel", {"jobId": job_id}))
 
     async def answer(self, job_id: str, answers: Mapping[str, Any]) -> Snapshot:
-        """Answer the job's open questions by key. None declines."""
+        """Answer open questions, as in `{"deploy": {"ok": True}}`, and return the snapshot. None declines one."""
         arguments = {"jobId": job_id, "answers": {key: as_sent(key, answer) for key, answer in answers.items()}}
         return Snapshot.model_validate(await self._call("job_answer", arguments))
 
     async def retry(self, job_id: str) -> Snapshot:
-        """The new job that goes on from a failed or canceled one's finished steps. A repeat gives the same."""
+        """Start a new job that goes on from a failed or canceled one's finished steps, and return its snapshot.
+
+        A repeat of the call returns the same new job.
+        """
         return Snapshot.model_validate(await self._call("job_retry", {"jobId": job_id}))
 
     async def steer(self, job_id: str, message: str) -> Snapshot:
-        """Send text to a running job. If the connection is lost meanwhile, the job may get it twice."""
+        """Send a text to a running job whose tool is `steerable`, and return its snapshot.
+
+        If the connection is lost meanwhile, the job may get the text twice.
+        """
         return Snapshot.model_validate(await self._call("job_steer", {"jobId": job_id, "message": message}))
 
     async def partials(self, job_id: str) -> Json:
-        """The job's partial results as they stand, by key."""
+        """Return the job's partial results as they stand now, by key."""
         pages = [await self._call("job_result", {"jobId": job_id, "partials": True})]
         while "next" in pages[-1]:
             pages.append(await self._call("job_result", pages[-1]["next"]["arguments"]))
         return dict(from_json("".join(page["text"] for page in pages)))
 
     async def list(self, *, status: Status | None = None) -> list[Snapshot]:
-        """All of the caller's jobs, newest first."""
+        """Return the snapshots of all the caller's jobs, or of those with this `status`, newest first."""
         jobs: list[Snapshot] = []
         arguments: Json = {"status": status} if status else {}
         while True:

@@ -35,10 +35,17 @@ Owner = str | None | Everyone
 
 
 class Jobs:
-    """Without `owner`, a method sees every job. To act for a caller, pass `owner=server.owner_of(ctx)`.
+    """Starts, reads and controls a server's jobs from your own code, with no MCP in between. It is `server.jobs`.
 
-    The methods work from any event loop while the server runs, and in its lifespan. Where no server runs, as in a
-    script, use `async with server.jobs:`. It enters the lifespan, opens the ledger and runs jobs.
+        async with server.jobs as jobs:
+            job = await jobs.submit("add", {"a": 1, "b": 2})
+            print(await jobs.result(job.job_id))
+
+    The `async with` enters the server's lifespan, opens the ledger and runs jobs. While the server runs, and in its
+    lifespan, you need none, and the methods work from any event loop.
+
+    Without `owner`, a method sees every job. To act for a caller, pass `owner=server.owner_of(ctx)`. A job that does
+    not exist, has expired or is another owner's raises `JobError` with the code `not_found`.
     """
 
     def __init__(self, core: Core, oauth_client: Callable[[], str]) -> None:
@@ -75,9 +82,18 @@ class Jobs:
         at: datetime | None = None,
         priority: int = 0,
     ) -> Snapshot:
-        """Start a job. It is on disk when this returns. The same `key` gives the same job, while that is kept.
+        """Start a job of `tool`, and return its snapshot once it is on disk. This does not wait for the job to run.
 
-        With `at`, it stays pending until then. Among one owner's jobs of one tool, the highest `priority` goes first.
+        Args:
+            arguments: The handler's arguments, by name.
+            owner: Whose job it is. "local" is also the owner of calls over stdio, and None is an anonymous caller.
+            key: An idempotency key. The same key gives the same job, for as long as that job is kept.
+            at: A `datetime` with a time zone, until which the job stays pending.
+            priority: Among one owner's jobs of one tool, the highest goes first. Calls over MCP have 0.
+
+        Raises:
+            JobError: `not_found` for an unknown tool, `invalid_arguments` if the arguments do not fit the handler, or
+                `conflict` if `key` was used with other arguments.
         """
         if isinstance(priority, bool) or not isinstance(priority, int) or abs(priority) > HIGHEST_PRIORITY:
             raise ValueError(f"`priority` is a whole number within {HIGHEST_PRIORITY:,} of zero; got {priority!r}.")
@@ -90,21 +106,33 @@ class Jobs:
         return await self._snapshot_of(job)
 
     async def get(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
-        """The job as it stands. Raises `JobError` with code `not_found`, as do the other methods."""
+        """Return the job as it stands now."""
         return await self._snapshot_of(await self._find(job_id, owner))
 
     async def wait(self, job_id: str, *, timeout: Duration | None = None, owner: Owner = EVERYONE) -> Snapshot:
-        """The job once it ends or asks a question, or as it stands after `timeout`."""
+        """Wait until the job ends or asks a question, and return its snapshot.
+
+        After `timeout`, which is seconds or a `timedelta`, it returns the job as it stands, and raises nothing.
+        """
         seconds = None if timeout is None else to_seconds(timeout)
         job = await self._core.call(self._api.wait, job_id, self._viewer(owner), seconds, lambda job: job.settled)
         return await self._snapshot_of(job)
 
     async def result(self, job_id: str, *, owner: Owner = EVERYONE) -> Any:
-        """Wait for the job's end, and return its value as JSON data or raise its `JobError`."""
+        """Wait for the job's end, and return its value as JSON data.
+
+        Raises:
+            JobError: The job's own error if it failed, or `canceled`.
+        """
         return from_json(await self._core.call(self._result, job_id, self._viewer(owner)))
 
     async def events(self, job_id: str, after: int = 0, *, owner: Owner = EVERYONE) -> AsyncIterator[AnyJobEvent]:
-        """Replay the job's events past sequence `after`, then follow it to its end."""
+        """Yield the job's events in order, from the one after sequence number `after` until the job's end.
+
+        async for event in server.jobs.events(job_id):
+            if event.type == "job.progress":
+                print(event.percentage)
+        """
         job = await self._find(job_id, owner)
         while bodies := await self._core.call(self._next_events, job, after):
             for event in map(from_json, bodies):
@@ -114,7 +142,10 @@ class Jobs:
                 after = event["sequence"]
 
     async def cancel(self, job_id: str, *, owner: Owner = EVERYONE) -> Snapshot:
-        """Cancel the job. Safe to repeat; one that has ended stays as it is."""
+        """Cancel the job and its children, and return its snapshot. A job that has ended stays as it is.
+
+        This does not wait for a running handler to stop. Until it has, the snapshot has `cancel_requested`.
+        """
         return await self._snapshot_of(await self._core.call(self._api.cancel, await self._find(job_id, owner)))
 
     async def retry(
@@ -126,12 +157,17 @@ class Jobs:
         keep_steps: bool = False,
         owner: Owner = EVERYONE,
     ) -> Snapshot:
-        """A new job in place of a failed or canceled one, with its finished steps. A repeat gives the same new job.
+        """Start a new job that goes on from a failed or canceled one's finished steps, and return its snapshot.
+
+        A repeat of the call returns the same new job.
 
         Args:
-            from_step: Do this step again, and all that came after it.
+            from_step: The key of a step to do again, with all that came after it.
             from_start: Do every step again.
-            keep_steps: Keep the finished steps although the job's cleanup has run.
+            keep_steps: Keep the finished steps even though the job's cleanup has run, which may have undone them.
+
+        Raises:
+            JobError: If the job cannot be retried, for example because it has not ended.
         """
         if from_start and keep_steps:
             raise JobError("invalid_arguments", "A retry from the start keeps no steps.", "Ask for only one of them.")
@@ -140,25 +176,34 @@ class Jobs:
         return await self._snapshot_of(job)
 
     async def pause(self, tool: str) -> None:
-        """Let no attempt of the tool begin, in any process, until it is resumed. Its jobs are still accepted."""
+        """Let no attempt of `tool` begin, in any process, until `resume`. Its jobs are still accepted, and wait."""
         await self._core.call(self._operations.set_paused, self._handler(tool).name, True)
 
     async def resume(self, tool: str) -> None:
+        """Let the jobs of a paused tool run again. If it is not paused, nothing changes."""
         await self._core.call(self._operations.set_paused, self._handler(tool).name, False)
 
     async def purge(self, owner: str) -> int:
-        """Cancel the owner's jobs, and delete all that is kept of them. Returns how many jobs they had."""
+        """Cancel the owner's jobs, and delete their jobs, events, files and subscriptions. Return the count of jobs."""
         return await self._core.call(self._operations.purge, owner)
 
     async def answer(
         self, job_id: str, answers: Mapping[str, Mapping[str, Any] | BaseModel | None], *, owner: Owner = EVERYONE
     ) -> Snapshot:
-        """Answer open questions by key, whoever they are for. None declines."""
+        """Answer some or all of the job's open questions, whoever they are for, and return its snapshot.
+
+            await server.jobs.answer(job_id, {"deploy": {"ok": True}})
+
+        Each answer is a mapping or a model, under its question's key. None declines the question.
+
+        Raises:
+            JobError: `invalid_arguments` if the question is not open, or the answer does not fit its form.
+        """
         job = await self._find(job_id, owner)
         return await self._snapshot_of(await self._core.call(lambda: self._api.answer(job, answers, by="app")))
 
     async def send(self, job_id: str, key: str, data: object, *, owner: Owner = EVERYONE) -> None:
-        """Send a value for the job's `receive(key, …)`, which may come later. It is on disk when this returns."""
+        """Send `data` to the job's `receive(key, …)`, which may be called later. It is on disk when this returns."""
         await self._core.call(self._messages.send, await self._find(job_id, owner), key, data)
 
     async def _next_events(self, job: JobView, after: int) -> list[str]:
@@ -171,12 +216,21 @@ class Jobs:
     async def list(
         self, *, status: Status | None = None, before: str | None = None, limit: int = 100, owner: Owner = EVERYONE
     ) -> list[Snapshot]:
-        """Jobs, newest first. For the next page, pass the last one's id as `before`."""
+        """Return the snapshots of at most `limit` jobs, newest first. Child jobs are left out.
+
+        `status` keeps only the jobs that have it. For the next page, pass the last job's id as `before`.
+        """
         jobs = await self._core.call(self._api.newest, self._viewer(owner), status, before, max(limit, 0))
         return [await self._snapshot_of(job) for job in jobs]
 
     async def publish(self, event: BaseModel, *, to: Owner, key: str | None = None) -> Event:
-        """Publish an event declared with `@server.event`, once per `key` for as long as events are kept."""
+        """Publish one of the app's own events to its subscribers, and return it as they get it.
+
+        Args:
+            event: An instance of a model that was declared with `@server.event("name")`.
+            to: The owner who may see it, or `EVERYONE`.
+            key: An idempotency key. The same key publishes only once, for as long as events are kept.
+        """
         model = type(event)
         name = next((name for name, known in self._core.registry.events.items() if known is model), None)
         if name is None:
@@ -188,7 +242,10 @@ class Jobs:
         return await self._publish(name, {"data": event.model_dump(mode="json", by_alias=True)}, to, key=key)
 
     async def resource_updated(self, uri: str, *, change: str = "updated", to: Owner = EVERYONE) -> Event:
-        """Tell subscribers, and the widgets of jobs that read `uri`, that the resource has changed."""
+        """Tell subscribers, and the widgets of jobs that read `uri`, that this resource has changed.
+
+        `change` becomes the `change_type` of the event, which is returned. `to` keeps it to one owner.
+        """
         if not (isinstance(uri, str) and isinstance(change, str)):
             raise TypeError(f"`uri` and `change` must be strings; got {uri!r} and {change!r}.")
         return await self._publish("resource.updated", {"resourceId": uri, "changeType": change}, to, subject=uri)

@@ -29,7 +29,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def attach(mcp: FastMCP[Any], **options: Unpack[ServerOptions]) -> "AttachedJobs":
-    """Add durable jobs to a FastMCP server, before it serves. The options are those of `JobServer`."""
+    """Add durable jobs to a FastMCP server. Call it before the server runs.
+
+        mcp = FastMCP("reports")
+        jobs = attach(mcp)
+
+        @jobs.job()
+        async def report(month: str, job: Job) -> str: ...
+
+    The server needs a name, by which its jobs are found after a restart. The options, such as `ledger` and
+    `concurrency`, are those of `JobServer`.
+    """
     if not isinstance(mcp, FastMCP):
         raise TypeError(f"`attach` takes a fastmcp.FastMCP. In place of the SDK's server use JobServer. Got {mcp!r}.")
     if re.fullmatch(rf"{type(mcp).__name__}-[0-9a-f]{{4}}", mcp.name):
@@ -39,7 +49,7 @@ def attach(mcp: FastMCP[Any], **options: Unpack[ServerOptions]) -> "AttachedJobs
 
 
 class AttachedJobs(Jobs):
-    """All of a `JobServer`'s `jobs`, and its `job`, `event` and `owner_of`. Get it from `attach`."""
+    """What `attach` returns. It has the methods of `server.jobs`, and a `JobServer`'s `job`, `event` and `owner_of`."""
 
     def __init__(self, mcp: FastMCP[Any], mount: Mount) -> None:
         self._mcp, self._mount, self._views = mcp, mount, mount.views
@@ -62,7 +72,10 @@ class AttachedJobs(Jobs):
         auth: AuthCheck | list[AuthCheck] | None = None,
         **options: Unpack[JobOptions],
     ) -> Callable[[Function], Function]:
-        """As `JobServer.job`, with FastMCP's `tags` and `auth`. The function stays callable as it is."""
+        """Like `@mcp.tool`, but the function runs as a durable job. It stays callable as it is.
+
+        `tags` and `auth` are FastMCP's. `JobServer.job` explains the other options, such as `retries` and `timeout`.
+        """
         if callable(name):
             raise TypeError("Write @jobs.job() with its parentheses.")
 
@@ -92,13 +105,13 @@ class AttachedJobs(Jobs):
         return register
 
     def event(self, name: str) -> Callable[[Model], Model]:
-        """Declare a pydantic model as one of the app's own events, for `publish`."""
+        """A decorator that declares a pydantic model as the app's own event `name`, which `publish` can then send."""
         return self._views.registry.declare_event(name)
 
     def owner_of(self, ctx: Any) -> str | None:
-        """The caller behind a tool's `Context` or a route's `Request`. None if anonymous.
+        """Return the name of the caller behind a tool's `Context` or a route's `Request`, or None if anonymous.
 
-        Raises `JobError` with code `forbidden` for a caller who must be refused.
+        Pass it as `owner=` to act for that caller. One who must be refused raises `JobError` with the code `forbidden`.
         """
         is_of_request = isinstance(ctx, Context) and not isinstance(ctx, JobContext)
         return self._views.owners.of(sdk_context(ctx) if is_of_request else ctx).name

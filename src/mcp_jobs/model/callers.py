@@ -18,7 +18,7 @@ class Everyone(Enum):
 
 
 EVERYONE = Everyone.EVERYONE
-"""As `to`: every owner. It is also what a method sees when it is given no `owner`."""
+"""Stands for every owner, as in `server.jobs.publish(event, to=EVERYONE)`. It is the default `owner` of a read."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,21 +13,29 @@ def to_seconds(duration: Duration) -> float:
 
 
 class JobError(Exception):
-    """A failure in words that the caller may read. Raised in a handler, it fails the job without a retry."""
+    """A failure in words that the caller may read. If a handler raises it, the job fails without a retry.
+
+        raise JobError("no_stock", "The blue mug is sold out.", "Offer the user another colour.")
+
+    The library raises it too, when it refuses a request or when a job whose result you wait for has failed.
+    """
 
     _child: str | None = None  # the id of the child job whose failure this is, if `call` or `map` raised it
 
     def __init__(self, code: str, message: str, hint: str | None = None) -> None:
         super().__init__(code, message, hint)
         self.code = str(code)
+        """A short name for programs to test, such as "not_found"."""
         self.message = str(message)
+        """What went wrong, in a sentence for the user or the model."""
         self.hint = None if hint is None else str(hint)
+        """What the caller can do about it, or None."""
 
     def __str__(self) -> str:
         return f"{self.code}: {in_words(self)}"
 
     def to_wire(self) -> Json:
-        """The `error` of a snapshot."""
+        """Return the `code`, the `message` and any `hint` as JSON data, as a snapshot's `error` has them."""
         return {"code": self.code, "message": self.message, **({"hint": self.hint} if self.hint else {})}
 
 
@@ -40,16 +48,27 @@ class ToolFailed(JobError):
 
 
 class JobCanceled(BaseException):
-    """Stops a blocking handler whose job was canceled or taken over. `except Exception` lets it by."""
+    """Raised in a `def` handler, by its next `progress` or `step`, once the attempt must stop.
+
+    It is a `BaseException`, so `except Exception` lets it by. If you catch it to tidy up, raise it again.
+    """
 
 
 class Snooze(BaseException):
-    """Frees the worker and runs the handler again after `seconds`, at no cost to `retries`."""
+    """Raise it in a handler to free the worker, and to run the handler again later. It spends none of `retries`.
+
+        if not await parcel_has_arrived():
+            raise Snooze(600, "Not delivered yet.")
+
+    `seconds` may also be a `timedelta`. Finished steps are kept.
+    """
 
     def __init__(self, seconds: Duration, message: str = "") -> None:
         super().__init__(seconds, message)
         self.seconds = to_seconds(seconds)
+        """How long the job pauses."""
         self.message = str(message)
+        """Why the job pauses, which its owner sees meanwhile."""
         if not self.seconds < LONGEST_SLEEP:  # also NaN
             raise ValueError(f"Snooze needs a finite number of seconds, under 30 years; got {seconds!r}.")
 

@@ -17,16 +17,22 @@ class Question(WireModel):
     """What a waiting job asks, and the flat JSON Schema of the answer. `by` is set if no model may answer."""
 
     message: str
+    """The question, in words for a person."""
     answer_schema: Json = Field(alias="schema")
+    """The JSON Schema that an answer must fit. On the wire its name is `schema`."""
     by: Literal["user", "app"] | None = None
+    """Who must answer: "user" for a person, or "app" for the app's own code. With None, any caller may."""
 
 
 class Event(WireModel):
     """Something that happened. `event_id` is the same in every view and on every redelivery."""
 
     event_id: str
+    """The event's id, by which a receiver knows a repeat."""
     type: str
+    """The kind of event, such as "job.progress". Compare it, and a type checker knows the other fields."""
     timestamp: Timestamp
+    """When it happened."""
 
     def to_wire(self) -> Json:
         wire = super().to_wire()
@@ -35,7 +41,7 @@ class Event(WireModel):
         return wire
 
     def to_cloudevent(self, source: str) -> Json:
-        """This event as CloudEvents 1.0 structured JSON."""
+        """Return this event as CloudEvents 1.0 structured JSON. `source` is a URI that names your server."""
         wire = self.to_wire()
         subject = wire.get("jobId") or wire.get("resourceId")
         return {
@@ -54,7 +60,9 @@ class JobEvent(Event):
     """An event of one job. `sequence` rises from 1; a reader may see gaps."""
 
     job_id: str
+    """The job's id."""
     sequence: int = Field(ge=1)
+    """The event's number in its job. To read on from here, pass it as `after`."""
 
 
 class Created(JobEvent):
@@ -62,6 +70,7 @@ class Created(JobEvent):
 
     type: Literal["job.created"]
     tool: str
+    """The name of the job's tool."""
 
 
 class Started(JobEvent):
@@ -69,6 +78,7 @@ class Started(JobEvent):
 
     type: Literal["job.started"]
     summary: str
+    """The tool's title, or else the first line of its description."""
 
 
 class Progress(JobEvent):
@@ -76,11 +86,17 @@ class Progress(JobEvent):
 
     type: Literal["job.progress"]
     percentage: Percentage
+    """How far the job has come, from 0 to 100."""
     stage: str
+    """The phase of the work. It is "Working" until the handler names one."""
     message: str | None = None
+    """A line of detail."""
     eta_seconds: int | None = Field(None, ge=0)
+    """About how many seconds are left."""
     done: int | None = None
+    """How many children have ended, while the job waits for a `map`."""
     total: int | None = None
+    """How many children there are, while the job waits for a `map`."""
 
 
 class Partial(JobEvent):
@@ -88,9 +104,11 @@ class Partial(JobEvent):
 
     type: Literal["job.partial"]
     key: str
+    """The name of the piece."""
     data: JsonValue
+    """The piece, as JSON data."""
     log: str | None = None
-    """Only if `data` is a command's last lines: the name of the file that gets its whole output."""
+    """The name of the file that gets a command's whole output, if `data` is that command's last lines."""
 
 
 class FileAttached(JobEvent):
@@ -98,9 +116,13 @@ class FileAttached(JobEvent):
 
     type: Literal["job.file"]
     name: str
+    """The file's name."""
     mime_type: str
+    """The file's media type, such as "text/csv"."""
     size: int = Field(ge=0)
+    """The file's size in bytes."""
     uri: str
+    """Where the file is."""
 
 
 class Text(JobEvent):
@@ -108,8 +130,11 @@ class Text(JobEvent):
 
     type: Literal["job.text"]
     key: str
+    """The name of the partial result."""
     offset: int = Field(ge=0)
+    """How many code points of the text so far are kept."""
     text: str
+    """What follows them."""
 
 
 class Retrying(JobEvent):
@@ -117,9 +142,13 @@ class Retrying(JobEvent):
 
     type: Literal["job.retrying"]
     attempt: int
+    """The number of the coming attempt."""
     code: str
+    """The error's code, or "worker_lost", "restarted" or "snoozed"."""
     message: str
+    """Why the handler runs again."""
     retry_at: Timestamp
+    """When the coming attempt is due."""
 
 
 class InputRequired(JobEvent):
@@ -127,6 +156,7 @@ class InputRequired(JobEvent):
 
     type: Literal["job.input_required"]
     questions: dict[str, Question]
+    """The questions that are still open, by key."""
 
 
 class Suspended(JobEvent):
@@ -134,10 +164,15 @@ class Suspended(JobEvent):
 
     type: Literal["job.suspended"]
     reason: WaitReason
+    """What the job waits for."""
     message: str
+    """What the job waits for, in words for a person."""
     until: Timestamp | None = None
+    """When the job goes on at the latest."""
     done: int | None = None
+    """How many children have ended, if the job waits for a `map`."""
     total: int | None = None
+    """How many children there are, if the job waits for a `map`."""
 
 
 class Resumed(JobEvent):
@@ -157,7 +192,9 @@ class Completed(JobEvent):
 
     type: Literal["job.completed"]
     result_resource_id: str
+    """The URI of the resource that holds the result."""
     summary: str | None = None
+    """The line that the handler put in `job.summary`."""
 
 
 class Failed(JobEvent):
@@ -165,8 +202,11 @@ class Failed(JobEvent):
 
     type: Literal["job.failed"]
     code: str
+    """A short name for programs to test, such as "timeout"."""
     message: str
+    """What went wrong."""
     hint: str | None = None
+    """What the caller can do about it."""
 
 
 class Canceled(JobEvent):
@@ -174,6 +214,7 @@ class Canceled(JobEvent):
 
     type: Literal["job.canceled"]
     reason: str | None = None
+    """Why the job was canceled, if that is known."""
 
 
 class SystemWarning(JobEvent):
@@ -181,7 +222,9 @@ class SystemWarning(JobEvent):
 
     type: Literal["system.warning"]
     code: str
+    """A short name for programs to test, such as "degraded"."""
     message: str
+    """What is amiss."""
 
 
 class SystemLog(JobEvent):
@@ -189,7 +232,9 @@ class SystemLog(JobEvent):
 
     type: Literal["system.log"]
     level: LogLevel
+    """How grave it is."""
     message: str
+    """The line itself."""
 
 
 AnyJobEvent = (
@@ -218,7 +263,9 @@ class ResourceUpdated(Event):
 
     type: Literal["resource.updated"]
     resource_id: str
+    """The URI of the resource."""
     change_type: str
+    """What happened to it. It is "updated" unless the app gave another word."""
 
 
 class Heartbeat(Event):
@@ -231,6 +278,7 @@ class AppEvent(Event):
     """An event that the app declares and publishes itself."""
 
     data: JsonValue
+    """The fields of the published model, as JSON data."""
 
 
 _MODELS: tuple[type[Event], ...] = (*get_args(AnyJobEvent), ResourceUpdated, Heartbeat)

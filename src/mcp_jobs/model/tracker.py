@@ -58,20 +58,31 @@ class TrackedJob:
     """What the events so far say about one job."""
 
     status: Status = "pending"
+    """The status that the latest event left the job in."""
     percentage: int = 0
+    """How far the job has come, from 0 to 100."""
     stage: str | None = None
+    """The phase that the handler last reported."""
     partials: dict[str, JsonValue] = field(default_factory=dict)
+    """The partial results and the written texts, by key."""
     result_resource_id: str | None = None
+    """The URI of the resource that holds the result, once the job has completed."""
     error: ErrorInfo | None = None
+    """Why the job failed, if it did."""
     sequence: int = 0
+    """The number of the latest event that was applied."""
     # Whether `status` is sure. After a gap it is only the last one seen, and cannot rule an event out.
     _sure: bool = field(default=False, repr=False, compare=False)
 
 
 class JobTracker(Mapping[str, TrackedJob]):
-    """Follows jobs through their notifications: `tracker.apply(method, params)`, then `tracker[job_id]`.
+    """Works out the state of jobs from their notifications, which may come twice or with gaps.
 
-    It remembers the 10,000 jobs and event ids that it saw last, and 1,000 partial results for each job.
+        if event := tracker.apply(method, params):
+            print(event.type)
+
+    It is a mapping: `tracker[job_id]` has that job's `status`, `percentage`, `stage`, `partials` and more. It remembers
+    the 10,000 jobs and event ids that it saw last, and 1,000 partial results for each job.
     """
 
     def __init__(self) -> None:
@@ -91,7 +102,10 @@ class JobTracker(Mapping[str, TrackedJob]):
         return True  # or `tracker or JobTracker()` would replace one that has seen nothing yet
 
     def apply(self, method: str, params: object) -> Event | None:
-        """The typed event if it is new and legal. Anything else changes nothing, and gives `None`."""
+        """Take in a notification, given as its JSON-RPC `method` and `params`, and return its event.
+
+        One that is a repeat, is malformed or would move its job backwards changes nothing, and gives None.
+        """
         try:
             wire = _flatten(method, params)
             job = self._jobs.get(wire.get("jobId", "")) or TrackedJob()

@@ -66,5 +66,5 @@ class WireModel(BaseModel):
     )
 
     def to_wire(self) -> Json:
-        """This value as JSON data. Absent fields are left out, never null."""
+        """Return this as JSON data with camelCase names. A field that has no value is left out."""
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)

@@ -212,7 +212,7 @@ async def test_crash_everywhere_names_the_step_of_a_handler_that_goes_another_wa
 
 
 async def test_crashing_everywhere_names_a_step_whose_key_is_new_in_each_attempt(server, monkeypatch):
-    monkeypatch.setattr("mcp_jobs.testing.MOST_NOT_REPEATED", 5)
+    monkeypatch.setattr("mcp_jobs.testing.crashes.MOST_NOT_REPEATED", 5)
     keys = iter("abcdefghijklmnopqrstuvwxyz")
 
     @server.job()

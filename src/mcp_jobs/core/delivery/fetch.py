@@ -24,13 +24,18 @@ _CAUSES = {
 
 
 async def fetch_public(url: str, *, max_bytes: int, allow: Iterable[str] = (), timeout: Duration = 60) -> bytes:
-    """The body at `url`, fetched under the rules for webhooks: `https`, public addresses, no redirects.
+    """Download a link that a caller gave, and return its bytes. The caller cannot use it to reach your own network.
 
-    `allow` is as for `WebhookPolicy`, and `timeout` bounds the whole download.
+    The link must use `https` and lead to a public address, and a redirect is not followed.
+
+    Args:
+        max_bytes: The largest download that is accepted.
+        allow: Host names, addresses or networks that may be private, and may use plain `http`.
+        timeout: The time for the whole download, as seconds or a `timedelta`.
 
     Raises:
-        JobError: `url_refused`, `download_failed` or `limit_exceeded`, in words that the caller may read.
-            They leave out the URL, whose query often holds a token.
+        JobError: `url_refused`, `download_failed` or `limit_exceeded`, in words that the caller may read. They leave
+            out the URL, whose query often holds a token.
     """
     with download_errors():
         async with (

@@ -21,21 +21,29 @@ FORMS = "a public https:// link, a data: URI, or an upload with its `download_ur
 
 
 class InputFile:
-    """A file that a job was given. To hand one to `server.jobs` or straight to a handler, make it from a path."""
+    """A file that a job was given. Declare a parameter of this type, and read the file through its `path`.
+
+        @server.job()
+        async def count_lines(file: InputFile) -> int:
+            return len(file.path.read_text().splitlines())
+
+    A caller may send an https:// link, a data: URI or an upload, and on a local server also a path. To give a file to
+    `server.jobs.submit` or straight to a handler, write `InputFile("notes.txt")`.
+    """
 
     def __init__(self, path: str | os.PathLike[str], name: str | None = None, mime_type: str | None = None) -> None:
         self._path: Path | None = Path(path)
         self.name: str = name or Path(path).name
-        """One path segment, whatever the caller sent."""
+        """The file's name. It is one path segment, whatever the caller sent."""
         self.mime_type: str = mime_type or type_by_name(self.name)
-        """As the caller or the link's host gave it, or else by the name. The content is not checked."""
+        """The type that the caller or the link's host gave, or else the name's. The content is not checked."""
         self._uri: str | None = None  # once it is in the store
         self._sent: Any = path
         self._source = Source()
 
     @property
     def path(self) -> Path:
-        """The file on this machine, until this run of the handler ends."""
+        """Where the file is on this machine. A copy that was fetched for the job is removed when the attempt ends."""
         if self._path is None:
             raise RuntimeError(
                 f"{self.name!r} is not on this machine. A validator sees only its name and type. "

@@ -1,10 +1,9 @@
-"""Test a handler on the real runtime, with a temporary ledger, a clock that moves and crashes on cue."""
+"""`harness`, and the `Harness` that it yields."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from concurrent.futures import Future
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -20,162 +19,36 @@ from mcp_jobs.core.files.service import required
 from mcp_jobs.core.jobs import Jobs
 from mcp_jobs.core.lifetime.core import State
 from mcp_jobs.core.options import DEFAULT_CONCURRENCY
-from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.handler.definition.spec import checked_seconds
-from mcp_jobs.handler.output.repeats import CHANGE
 from mcp_jobs.ledger import files, journal
 from mcp_jobs.ledger.journal import finished_steps
-from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.operator import retry
-from mcp_jobs.ledger.record import lifecycle
 from mcp_jobs.ledger.record.places import Place, has_retired, place_of
 from mcp_jobs.ledger.record.row import NEVER, JobRow
 from mcp_jobs.model.callers import EVERYONE
-from mcp_jobs.model.errors import Duration, JobCanceled, not_found
-from mcp_jobs.model.events import AnyJobEvent, method_of, parse_event
-from mcp_jobs.model.journal import Entry, JournalChange
-from mcp_jobs.model.snapshot import ErrorInfo, Snapshot, error_of
-from mcp_jobs.model.states import Status
-from mcp_jobs.model.tracker import JobTracker
+from mcp_jobs.model.errors import Duration, not_found
+from mcp_jobs.model.events import AnyJobEvent, parse_event
+from mcp_jobs.model.snapshot import Snapshot
 from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.values.numbers import WITH_NUMBERS
-from mcp_jobs.model.wire import Json
 from mcp_jobs.server.sdk.job_server import JobServer
+from mcp_jobs.testing.crashes import CrashingWriter, Script
+from mcp_jobs.testing.record import JobRecord
 from mcp_jobs.worker.sealing import Sealer
-from mcp_jobs.worker.writer import AttemptWriter
-
-__all__ = ["Harness", "JobRecord", "harness"]
 
 Answers = Mapping[str, Mapping[str, Any] | BaseModel | None]
 StepKeys = str | Iterable[str]
 
-MOST_NOT_REPEATED = 200
 LEASE = 100 * 24 * 3600.0  # never due for renewal, which could revive a lease that a crash has let go
 MOST_WAITS = 200  # back-offs and snoozes of the job itself
 MOST_ROUNDS = 2000
 POLL = 0.002
 
 
-@dataclass(frozen=True)
-class JobRecord:
-    """All that the ledger holds about a job, at one moment."""
-
-    snapshot: Snapshot
-    events: list[AnyJobEvent] = field(repr=False)
-    steps: dict[str, Any] = field(repr=False)
-    """The finished steps' values, as JSON data."""
-    traceback: str | None
-    """Of the latest attempt that raised."""
-    _result: bytes | None = field(repr=False)
-    files: dict[str, Path] = field(default_factory=dict, repr=False)
-    """The attached files, by name. They are deleted with the harness."""
-
-    @property
-    def status(self) -> Status:
-        return self.snapshot.status
-
-    @property
-    def error(self) -> ErrorInfo | None:
-        return self.snapshot.error
-
-    @property
-    def partials(self) -> dict[str, Any]:
-        """As a client has them, written texts included."""
-        tracker = JobTracker()
-        for event in self.events:
-            tracker.apply(method_of(event.type), event.to_wire())
-        return dict(tracker[self.snapshot.job_id].partials)
-
-    @property
-    def result(self) -> Any:
-        """The handler's value, as JSON data. Raises the job's `JobError`, with the handler's traceback as a note."""
-        if self._result is not None:
-            return from_json(self._result)
-        if not self.snapshot.ended:
-            raise AssertionError(f"The job is {self.status}, so it has no result yet. Await `finish` first.")
-        error = error_of(self.snapshot)
-        if self.traceback:
-            error.add_note(f"In the handler:\n{self.traceback}")
-        raise error
-
-
-@dataclass
-class _Script:
-    """What is still to happen to one job."""
-
-    answers: dict[str, Mapping[str, Any] | BaseModel | None] = field(default_factory=dict)
-    crash_after: list[str] = field(default_factory=list)
-    crash_in: list[str] = field(default_factory=list)
-    crashed: dict[str, str | None] | None = None
-    """With `crash_everywhere`, the steps that have been seen, each with the key of the call that it follows."""
-    changes: list[str] = field(default_factory=list)
-    """Where an attempt of the job or of a descendant went another way than the one before."""
-
-    def crash_everywhere_at(self, step: Entry, attempt: int) -> None:
-        key, follows = step.key, "" if step.order is None else step.order.get("follows")
-        if self.crashed is None or key in self.crashed:
-            return
-        self.crashed[key] = follows
-        # Steps that were crashed in, and have not come again. A key that holds `job.attempt` never does.
-        not_repeated, before = self.crash_after, key.replace(str(attempt), str(attempt - 1))
-        if len(not_repeated) >= MOST_NOT_REPEATED:
-            self.changes[:] = [f"Each crash brings a step with a new key, such as {key!r}."]
-        elif follows is None or before not in not_repeated or self.crashed[before] != follows:
-            self.crash_in.append(key)
-            self.crash_after.append(key)
-
-    def for_child(self) -> "_Script":
-        return _Script(crashed=None if self.crashed is None else {})
-
-
-class _CrashingWriter(AttemptWriter):
-    """Falls silent at a scripted step and lets its lease run out. Recovery is left to the timekeeper."""
-
-    def __init__(self, scripts: dict[str, _Script], ledger: Ledger, claim: JobRow, on_end: Callable[[], None]) -> None:
-        unconfirmed: list[Future[None]] = []
-
-        def end() -> None:
-            on_end()  # first, so that the handler's unwinding is not taken for a failure of its own
-            for future in unconfirmed:
-                future.set_exception(JobCanceled())
-
-        super().__init__(ledger, claim, end)
-        self._scripts = scripts
-        self._unconfirmed = unconfirmed
-
-    def store(self, change: JournalChange) -> Future[None]:
-        script = self._scripts.get(self._job_id) or self._scripts.get(self._claim.root, _Script()).for_child()
-        steps = [entry.key for entry in finished_steps(change.added)]
-        if script.crashed is not None and steps and change.added[0].kind == "step":
-            self._scripts[self._job_id] = script
-            script.crash_everywhere_at(change.added[0], self._claim.attempt)
-        with self._lock:
-            if self._unconfirmed and self._in_flight:
-                pass  # a concurrent step of an attempt that has just crashed
-            elif self._finished or not (steps and steps[0] in (*script.crash_in, *script.crash_after)):
-                return super().store(change)
-            elif steps[0] in script.crash_in:
-                script.crash_in.remove(steps[0])
-            else:
-                script.crash_after.remove(steps[0])
-                super().store(change)
-            self._unconfirmed.append(future := uncancellable_future())
-            if script.crashed is None:
-                self.finish(partial(lifecycle.renew, fence=self._fence, lease=0))
-            else:
-                self.finish(lifecycle.lose_at_no_cost)
-        return future
-
-    def record(self, event_type: str, fields: Json) -> None:
-        if (fields.get("subject") or "").startswith(CHANGE):
-            self._scripts.get(self._claim.root or self._job_id, _Script()).changes.append(fields["message"])
-        super().record(event_type, fields)
-
-
 class Harness:
-    """Drives the jobs of one server. Get it from `harness`. All of `server.jobs` works beside it."""
+    """Runs one server's jobs in a test. Get it from `harness`. All of `server.jobs` works beside it."""
 
-    def __init__(self, jobs: Jobs, scripts: dict[str, _Script]) -> None:
+    def __init__(self, jobs: Jobs, scripts: dict[str, Script]) -> None:
         self._jobs = jobs
         self._runtime = jobs._core.runtime
         self._scripts = scripts
@@ -192,7 +65,13 @@ class Harness:
         crash_in: StepKeys = (),
         crash_everywhere: bool = False,
     ) -> JobRecord:
-        """`start` a job and `finish` it."""
+        """Run a job of `tool` to its end, skipping sleeps and back-offs, and return its record.
+
+            job = await h.run("order", {"cents": 500}, answers={"sure": {"ok": True}}, crash_everywhere=True)
+
+        It is `start`, which explains the arguments, and then `finish`. A job that fails raises nothing until you read
+        the record's `result`.
+        """
         crashes: dict[str, Any] = {
             "crash_after": crash_after,
             "crash_in": crash_in,
@@ -211,26 +90,32 @@ class Harness:
         crash_in: StepKeys = (),
         crash_everywhere: bool = False,
     ) -> str:
-        """Start a job, and return its id.
+        """Start a job of `tool`, and return its id. Bad arguments raise `JobError`.
 
         Args:
-            answers: By question key, for when the job or a child of it asks. None declines.
-            crash_after: Steps after which the worker is lost, once each. The step's value is stored.
-            crash_in: Steps that do their work, but lose their worker before the value is stored, once each.
-            crash_everywhere: Lose the worker once in and once after each step, children's too, at no cost to `recover`.
-                `finish` then fails if a finished step comes again with other arguments, or does not come again.
+            arguments: The handler's arguments, by name.
+            owner: Whose job it is. None is an anonymous caller.
+            answers: What to answer when the job or a child of it asks, by the question's key. None declines.
+            crash_after: The keys of steps after which the worker is lost, once each. The step's value is stored.
+            crash_in: The keys of steps that do their work, but lose their worker before the value is stored.
+            crash_everywhere: Lose the worker once in and once after each step, also in children, at no cost to
+                `recover`. `finish` then fails if a finished step comes again with other arguments, or not at all.
         """
-        script = _Script(dict(answers or {}), _listed(crash_after), _listed(crash_in), {} if crash_everywhere else None)
+        script = Script(dict(answers or {}), _listed(crash_after), _listed(crash_in), {} if crash_everywhere else None)
         job = await self._jobs.submit(tool, arguments, owner=owner)
         self._scripts[job.job_id] = script  # this task is woken before the handler's is created
         return job.job_id
 
     async def settle(self, job_id: str) -> JobRecord:
-        """The job once it stands still: it has ended, waits for the clock, or asks what is not scripted."""
+        """Return the job's record once it has ended, waits for the clock, or asks a question that has no answer."""
         return await self._record_of(await self._standstill(job_id))
 
     async def finish(self, job_id: str) -> JobRecord:
-        """The job once it has ended and been cleaned up. The clock is moved past each sleep and back-off."""
+        """Return the job's record once it has ended and been cleaned up. The clock is moved past each wait.
+
+        Raises:
+            AssertionError: If the job asks a question that has no answer, does not end, or misses a planned crash.
+        """
         waits = 0
         for rounds in count():
             row = await self._standstill(job_id)
@@ -244,7 +129,7 @@ class Harness:
                 raise AssertionError(f"{row.tool} has not ended after {rounds} waits. Use `settle`. {said}")
             waits += place_of(row) is Place.ASLEEP
             await self.advance(max(await self._next_time(row) - self._runtime.ledger.now(), 0))
-        record, script = await self._record_of(row), self._scripts.get(job_id, _Script())
+        record, script = await self._record_of(row), self._scripts.get(job_id, Script())
         if script.crashed is not None and script.changes:
             hint = "Put whatever may differ between attempts, such as a time, a random number or a listing, in a step."
             raise AssertionError("\n".join([f"{row.tool} went another way after a crash.", *script.changes, hint]))
@@ -256,20 +141,27 @@ class Harness:
         return record
 
     async def steer(self, job_id: str, message: str) -> None:
-        """Send text for `job.messages`, as `job_steer` does."""
+        """Send the job a text, as the tool `job_steer` does. The handler reads it with `job.messages`."""
         await Messages(self._jobs._core).steer(await self._jobs._find(job_id, EVERYONE), message)
 
     async def retry(self, job_id: str) -> JobRecord:
-        """As `mcp-jobs retry --keep-steps`, and `finish` the new job, for which the old one's `answers` hold."""
+        """Retry a failed or canceled job with its finished steps, `finish` the new job, and return its record.
+
+        The new job gets the `answers` that the old one did not use.
+        """
         ledger, row = self._runtime.ledger, await self._standstill(job_id)
         if error := retry.refusal(row):
             raise error
         new = await ledger.write(await retry.retry_start(ledger, row, keep_steps=True))
-        self._scripts[new.id] = _Script(self._scripts.get(job_id, _Script()).answers)
+        self._scripts[new.id] = Script(self._scripts.get(job_id, Script()).answers)
         return await self.finish(new.id)
 
     async def advance(self, seconds: Duration) -> None:
-        """Move the ledger's clock, which times sleeps, back-offs, deadlines, questions, schedules and retention."""
+        """Move the ledger's clock forward by seconds or a `timedelta`.
+
+        That clock times sleeps, back-offs, deadlines, questions, schedules and retention. It does not move
+        `time.time()`, `asyncio.sleep` or an attempt's `timeout`.
+        """
         runtime = self._runtime
         runtime.ledger.skew += checked_seconds("seconds", seconds, zero=True)
         now, held = runtime.ledger.now(), runtime.worker.claimant.leases
@@ -296,7 +188,7 @@ class Harness:
         return bool(moving or ledger.committing or self._runtime.worker.claimant.leases)
 
     async def _standstill(self, job_id: str) -> JobRow:
-        scripted = self._scripts.get(job_id, _Script()).answers
+        scripted = self._scripts.get(job_id, Script()).answers
         while True:
             if (row := await self._runtime.ledger.job(job_id)) is None:
                 raise not_found(job_id)
@@ -336,7 +228,12 @@ class Harness:
 async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
     """Run a server's jobs in this process, inside its lifespan, on an empty ledger that is deleted afterwards.
 
-    For a FastMCP server, pass what `attach` returned.
+        async def test_add():
+            async with harness(server) as h:
+                job = await h.run("add", {"a": 1, "b": 2})
+            assert job.result == 3
+
+    For a FastMCP server, pass what `attach` returned. Enter the harness before any client of the server.
     """
     jobs = server if isinstance(server, Jobs) else getattr(server, "jobs", None)
     if not isinstance(jobs, Jobs):
@@ -344,7 +241,7 @@ async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
     core = jobs._core
     if core.state is not State.CLOSED:
         raise RuntimeError("This server already has a ledger open. Enter `harness` first, and one at a time.")
-    scripts: dict[str, _Script] = {}
+    scripts: dict[str, Script] = {}
     with TemporaryDirectory(prefix="mcp-jobs-") as folder:
         concurrency = core.options.concurrency or DEFAULT_CONCURRENCY
         options = replace(
@@ -356,7 +253,7 @@ async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
             lease=LEASE,
             grace=0,
         )
-        with core.under(options, partial(_CrashingWriter, scripts)):
+        with core.under(options, partial(CrashingWriter, scripts)):
             async with jobs:
                 yield Harness(jobs, scripts)
 
