@@ -3,6 +3,7 @@
 import ast
 import asyncio
 import inspect
+import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -26,6 +27,11 @@ def readers_own():
         "SECRET": "whsec_bWFkZSB1cA==",
         "credit": print,
     }
+
+
+def saved_files(page):
+    """The name and the code of each block that a page tells its reader to save."""
+    return re.findall(r"[Ss]ave\sthis[\w\s]*as\s`(\w+\.py)`.*?```python\n(.*?)```", page, re.DOTALL)
 
 
 async def run(path):

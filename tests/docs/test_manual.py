@@ -12,7 +12,7 @@ import textwrap
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.docs.excerpt import readers_own
+from tests.docs.excerpt import readers_own, saved_files
 from tests.server.events.conftest import certificate  # noqa: F401
 from tests.support.forking import start_python
 from tests.support.needs import ROOT
@@ -53,6 +53,8 @@ def test_a_block_imports_what_it_uses_and_runs(block, tmp_path, certificate):  #
     code = BLOCKS[block]
     left_to_the_reader = undefined_names(code)
     assert left_to_the_reader <= readers_own().keys(), "Import or define these, or add them to `readers_own`."
+    for name, saved in saved_files(PAGES[block.rpartition("-")[0]]):
+        (tmp_path / name).write_text(saved, "utf-8")
     (tmp_path / "example.py").write_text(code, "utf-8")
     (tmp_path / "importer.py").write_text("import example")
     shutil.copy(certificate.file, tmp_path / "our-ca.pem")
