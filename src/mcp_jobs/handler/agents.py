@@ -161,7 +161,7 @@ class AgentRun:
 
     async def call_tool(self, call_id: str, tool: str, arguments: object, work: Callable[[], Awaitable[Any]]) -> Any:
         async def announced() -> Any:
-            message = self._attempt.reporter.redactor.text(f"Calling {_shown(tool, arguments)}")
+            message = self._attempt.redactor.text(f"Calling {_shown(tool, arguments)}")
             self._job.progress(message=message if len(message) <= LONGEST_MESSAGE else f"{message[:LONGEST_MESSAGE]}…")
             return await work()
 

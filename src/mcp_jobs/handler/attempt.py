@@ -6,7 +6,6 @@ import contextvars
 import inspect
 import os
 import threading
-import weakref
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
@@ -20,7 +19,10 @@ from mcp_jobs.handler.definition.spec import is_async
 from mcp_jobs.handler.input import AttemptInput
 from mcp_jobs.handler.output.reporter import Reporter
 from mcp_jobs.handler.output.texts import Texts
+from mcp_jobs.handler.recorders import Recorders
 from mcp_jobs.handler.replay.journal import Journal
+from mcp_jobs.handler.replay.order import Caller
+from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.handler.steering import Steering
 from mcp_jobs.handler.steps import StepCall, Steps
 from mcp_jobs.handler.waits.coordinator import Waits
@@ -69,11 +71,7 @@ class AttemptState:
     def __init__(self, given: AttemptInput, sink: Sink, lifespan_context: Any = None) -> None:
         self.input = given
         self.lifespan_context = lifespan_context
-        self.reporter = Reporter(given, sink.record)
-        self.texts = Texts(given, self.reporter)
-        self.journal = journal = Journal(given, sink.store, self.reporter)
-        self.steps = Steps(given, journal, self.texts)
-        self.reporter.replay = weakref.proxy(journal)  # a cycle would keep the attempt's values until a full collection
+        self.redactor = Redactor()
         self.request = sink.request
         self.stopping = False
         self.uses_anyio_threads = False
@@ -93,6 +91,40 @@ class AttemptState:
         self.interrupted = False
         self.agent_runs: Any = None
         """Belongs to `agents.py`."""
+        self._caller: Caller | None = None
+        self._recorders: Recorders | None = None
+        self._making_recorders = threading.Lock()
+        self._has_ended = False
+        if given.journal or given.texts:  # which the attempt's end must account for
+            self._make_recorders()
+
+    @property
+    def reporter(self) -> Reporter:
+        return (self._recorders or self._make_recorders()).reporter
+
+    @property
+    def texts(self) -> Texts:
+        return (self._recorders or self._make_recorders()).texts
+
+    @property
+    def journal(self) -> Journal:
+        return (self._recorders or self._make_recorders()).journal
+
+    @property
+    def steps(self) -> Steps:
+        return (self._recorders or self._make_recorders()).steps
+
+    def _make_recorders(self) -> Recorders:
+        """At their first use, on any thread. They would be a third of what a plain tool's job costs the loop."""
+        with self._making_recorders:
+            if self._recorders is None:
+                made = Recorders(self.input, self._sink.record, self._sink.store, self.redactor, self.loop)
+                made.journal.order.main, self._recorders = self._caller, made
+                if self._has_ended:
+                    made.close()
+                elif self.stopping:
+                    made.journal.close()
+            return self._recorders
 
     @cached_property
     def steering(self) -> Steering:
@@ -102,7 +134,7 @@ class AttemptState:
     def waiting(self) -> Waiting:
         """Made at the first wait, on the event loop, so that a job without one pays nothing."""
         if self._waiting is None:
-            waits = Waits(self.steps, self._sink.request, self._interrupt, self._flush)
+            waits = Waits(self.steps, self._sink.request, self._interrupt, self._make_recorders().flush)
             self._waiting = Waiting(self.input, self.steps, self.reporter, waits)
         return self._waiting
 
@@ -116,16 +148,18 @@ class AttemptState:
 
     def wind_up(self, *, completed: bool, at_rest: bool) -> None:
         """The function has returned. Stop the steps that it abandoned, which would run beside the next attempt."""
-        if completed:
-            self.journal.note_unreached()
-        self.journal.close()
+        self._has_ended = True
+        if recorders := self._recorders:
+            if completed:
+                recorders.journal.note_unreached()
+            recorders.journal.close()
         if self._waiting:
             self._waiting.waits.close()
         for task in self._stepping:
             if not task.cancelling():
                 task.cancel()
-        self.texts.close(completed=completed)
-        self.reporter.close(at_rest=at_rest)
+        if recorders:
+            recorders.close(completed=completed, at_rest=at_rest)
         if self._threads or self._cancellable:
             self.stop()
         self._over = not self._threads
@@ -144,15 +178,16 @@ class AttemptState:
         """Cancel what is async, once, so that its `finally` blocks can await. A thread stops at its next checkpoint."""
         if not self.stopping:
             self.stopping = True
-            self.journal.close()
+            if self._recorders:
+                self._recorders.journal.close()
             for running in self._cancellable.copy():
                 running.cancel()
 
     def abandon(self) -> None:
         """The outcome is being recorded without waiting for the handler."""
-        self.journal.close()
-        self.texts.close()
-        self.reporter.close()
+        self._has_ended = True
+        if self._recorders:
+            self._recorders.close()
 
     def checkpoint(self) -> None:
         if self.stopping and not self._over and threading.get_ident() != self._loop_thread:
@@ -168,7 +203,7 @@ class AttemptState:
     def tracing(self, key: str) -> AbstractContextManager[None]:
         """A step's span."""
         observer = step_observer.get()
-        return observer.step(self.reporter.redactor.text(key)[:LONGEST_NAME]) if observer else UNOBSERVED
+        return observer.step(self.redactor.text(key)[:LONGEST_NAME]) if observer else UNOBSERVED
 
     async def in_task(self, fn: Callable[..., Awaitable[T]], *args: Any) -> T:
         """Await a step, which is cancelled if the handler ends first."""
@@ -270,10 +305,6 @@ class AttemptState:
         except concurrent.futures.CancelledError:
             raise JobCanceled from None
 
-    def _flush(self) -> None:
-        self.texts.flush()
-        self.reporter.flush()
-
     def _interrupt(self, cancel: bool) -> None:
         """The job is being suspended. Whatever the handler makes of that, as in a `finally`, must have no effect."""
         self.interrupted = True
@@ -301,7 +332,8 @@ class AttemptState:
                 if task.cancelling():  # only a loop that is closing does that, and it must not wait for a thread
                     self._threads.clear()
         self._cancellable.add(task)
-        self._main_task = self.journal.order.main = task
+        self._main_task = task
+        self._note_caller(task)
         try:
             return await fn(*args, **keywords)
         finally:
@@ -309,8 +341,13 @@ class AttemptState:
             self._main_task = None
 
     def _call_as_main(self, fn: Callable[..., Any], keywords: dict[str, Any], args: tuple[Any, ...]) -> Any:
-        self.journal.order.main = threading.current_thread()
+        self._note_caller(threading.current_thread())
         return fn(*args, **keywords)
+
+    def _note_caller(self, caller: Caller) -> None:
+        self._caller = caller
+        if self._recorders:
+            self._recorders.journal.order.main = caller
 
 
 def _safe_to_await(error: BaseException) -> BaseException:

@@ -51,14 +51,14 @@ class ContextServices:
     async def elicit(self, message: str, schema: Json, by: str = "caller") -> tuple[str, Json | None]:
         """MCP's action, and the values if that is "accept"."""
         self._checkpoint()
-        form = self._attempt.reporter.redactor.of_unique().data(flattened(schema))
+        form = self._attempt.redactor.of_unique().data(flattened(schema))
         for name, field in form["properties"].items():
             if field.get("format") == "password":
                 hint = "Answers are stored as they are, and a model may read them. Take it as a SecretStr parameter."
                 raise JobError("invalid_question", f"The field {name!r} is a secret, which no form may ask for.", hint)
             if arms := field.get("items", {}).get("anyOf"):  # choices with titles, which a list in a form lacks
                 field["items"] = {"type": "string", "enum": [arm["const"] for arm in arms]}
-        asked = Asked(self._attempt.reporter.redactor.text(message), form, by, ELICIT_TIMEOUT)
+        asked = Asked(self._attempt.redactor.text(message), form, by, ELICIT_TIMEOUT)
         size = len(to_json(asked)) + ENVELOPE
         check_size(self._attempt.input.limits, "event", size, "The question", "Ask less at once.")
         ticket = next(self._tickets)

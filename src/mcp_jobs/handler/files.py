@@ -75,7 +75,7 @@ async def attach(attempt: AttemptState, source: Content, name: str | None, mime_
     if attempt.input.is_cleanup:
         raise _invalid("A cleanup cannot attach a file, as its job has ended.", "Attach it in the handler.")
     with attempt.working():
-        request = _attachment(source, name, mime_type, attempt.reporter.redactor)
+        request = _attachment(source, name, mime_type, attempt.redactor)
         shown = await _answer_to(attempt, replace(request, is_outdated=attempt.steps.note_attachment(request.name)))
     return ResourceLink.model_validate({"type": "resource_link", **shown})
 

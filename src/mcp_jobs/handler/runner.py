@@ -55,7 +55,7 @@ class Runner:
         """Returns a result at once. Any other outcome waits for abandoned steps, so that they are stored."""
         job_owner.set(self._input.owner)
         note_loaded_modules()
-        current_redactor.set(self._attempt.reporter.redactor)
+        current_redactor.set(self._attempt.redactor)
         learn_secrets(self._input.secrets)
         try:
             outcome = await (self._clean_up() if self._input.is_cleanup else self._handle())
@@ -142,11 +142,11 @@ class Runner:
         if isinstance(error, ProcessLost):
             return outcomes.Lost(error.recover)
         leaves = list(_leaves(error))
-        trace = self._attempt.reporter.redactor.text("".join(traceback.format_exception(error)))
+        trace = self._attempt.redactor.text("".join(traceback.format_exception(error)))
         cause = self._attempt.journal.cause_of(error)
         if "step" in cause:
-            cause["step"] = self._attempt.reporter.redactor.text(cause["step"])
-        cause["exception"] = self._attempt.reporter.redactor.text(exception_line(leaves[-1]))[:LONGEST_CAUSE]
+            cause["step"] = self._attempt.redactor.text(cause["step"])
+        cause["exception"] = self._attempt.redactor.text(exception_line(leaves[-1]))[:LONGEST_CAUSE]
         for leaf in leaves:
             if isinstance(leaf, ServerStopping | LedgerError):  # from `server.jobs`: no verdict on this job
                 continue
@@ -177,7 +177,7 @@ class Runner:
 
     def _whole_of(self, error: JobError) -> dict[str, bytes]:
         """The payloads of a failure that says more than a snapshot holds. Only a text can have its secrets masked."""
-        redactor, most = self._attempt.reporter.redactor, self._input.limits.result
+        redactor, most = self._attempt.redactor, self._input.limits.result
         payloads = error.payloads if isinstance(error, ToolFailed) else {}
         if payloads and len(payloads["result"]) <= most and not redactor.held_in(*payloads.values()):
             return payloads
@@ -185,7 +185,7 @@ class Runner:
         return {"message": message.encode(errors="replace")[:most]} if len(message) > SNAPSHOT_TEXT else {}
 
     def _presentable(self, **texts: object) -> Json:
-        redact = self._attempt.reporter.redactor.text
+        redact = self._attempt.redactor.text
         fields = {name: redact(text) for name, text in texts.items() if text is not None}
         return fitted(fields, self._input.limits) if fields else fields
 

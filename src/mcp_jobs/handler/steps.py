@@ -50,7 +50,7 @@ class StepCall:
 class Steps(Mapping[str, Any]):
     """As a mapping: each finished step's value, as JSON data."""
 
-    def __init__(self, given: AttemptInput, journal: Journal, texts: Texts) -> None:
+    def __init__(self, given: AttemptInput, journal: Journal, texts: Texts, loop: asyncio.AbstractEventLoop) -> None:
         self.journal = journal
         self._input, self._texts, self._limits = given, texts, given.limits
         self._finished = journal.finished
@@ -59,7 +59,7 @@ class Steps(Mapping[str, Any]):
         self._used: set[str] = set()
         self._inner: dict[str, list[str]] = {}
         self._drafts: Drafts | None = None
-        self._loop = asyncio.get_running_loop()
+        self._loop = loop
         self._lock = threading.Lock()
         self.under_way: set[str] = set()
         """The keys of the steps whose functions are running."""

@@ -51,6 +51,7 @@ class Stop(Enum):
 # Seconds that a stopped handler has for its `finally` blocks before the job moves on without it.
 # After a cancel the ledger keeps that time itself, as the worker may be dead.
 TIME_TO_STOP = {Stop.TIMED_OUT: 0.5, Stop.CLOSING: 0.3, Stop.FENCED: 0.0}
+ENDS_COMMANDS = Stop.CANCELED, Stop.TIMED_OUT  # after a restart or a takeover, the next attempt takes them up
 DEADLINE_NOTICE = 1.0  # seconds before a job's deadline at which its handler is noted as a possible overrun
 RENEWALS_PER_LEASE = 3  # so that one may fail
 
@@ -96,6 +97,8 @@ class Attempt:
                 self._expect_overrun()
         if reason in TIME_TO_STOP and not self._concluded:
             self._loop.call_later(seconds or TIME_TO_STOP[reason], self._conclude, outcomes.HandedBack())
+        if reason in ENDS_COMMANDS and not self._concluded:
+            self._worker.ledger.commands.end_those_of(self.claim)
 
     async def _main(self) -> None:
         if self._trace:
@@ -117,9 +120,13 @@ class Attempt:
             await self._runner.threads_ended()
         self._worker.free_slot(self, look_for_work=self._concluded)
         self._conclude(outcome)
+        self._runner = self._sink = None  # what lives on until the commit gives the garbage collector work
 
     async def _execute(self) -> Outcome:
-        handler, worker = self._handler, self._worker
+        """The job's commands are killed before its end is recorded. `Commands.sweep` sees to other ends."""
+        worker, commands = self._worker, self._worker.ledger.commands
+        if self.claim.ended and (ending := commands.end_all(self.claim.id)):
+            await ending  # a cleanup must not run beside the commands whose work it undoes
         services = AttemptServices(
             self.claim,
             worker.ledger,
@@ -129,7 +136,18 @@ class Attempt:
             worker.throttles,
             worker.unattended,
             Sealer(self._settings.vault),
+            may_have_commands=not self.claim.needs_only_arguments,
         )
+        outcome = await self._run(services)
+        is_final = isinstance(outcome, outcomes.Returned | outcomes.Failed)
+        is_over = self._stopped in ENDS_COMMANDS if self._stopped else is_final
+        must_end_commands = is_over and services.may_have_commands and not self._concluded
+        if must_end_commands and (ending := commands.end_those_of(self.claim)):
+            await ending
+        return outcome
+
+    async def _run(self, services: AttemptServices) -> Outcome:
+        handler, worker = self._handler, self._worker
         if not (running := await self._resume(services) or await self._call_handler(services)):
             return outcomes.HandedBack()
         self._runner, self._sink = running.runner, running.sink

@@ -17,7 +17,6 @@ from mcp_jobs.ledger.record import lifecycle, suspects
 from mcp_jobs.ledger.record.changes import Update
 from mcp_jobs.model.policy import HandlerPolicy
 from mcp_jobs.worker.attempt import RENEWALS_PER_LEASE, TIME_TO_STOP, Attempt, Stop
-from mcp_jobs.worker.commands import AttemptWithCommands
 from mcp_jobs.worker.forks import default_signals_in_forks
 from mcp_jobs.worker.resting import Resting
 from mcp_jobs.worker.settings import WorkerSettings
@@ -116,7 +115,7 @@ class Worker:
     def committed(self, batch: Batch) -> None:
         is_observed = bool(batch.claimed) and attempts_are_observed()
         for claim in batch.claimed:
-            attempt: Attempt = AttemptWithCommands(self, claim, is_observed=is_observed)
+            attempt = Attempt(self, claim, is_observed=is_observed)
             self._unrecorded[claim.id, claim.fence] = attempt
             self._running.add(attempt)
             if self._closing:

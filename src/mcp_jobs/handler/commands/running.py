@@ -140,7 +140,7 @@ class CommandStep:
         if self._attempt.input.is_cleanup:
             return None
         try:
-            name = log_name(self._attempt.reporter.redactor.text(self._key))
+            name = log_name(self._attempt.redactor.text(self._key))
             return await files.attach(self._attempt, command.log, name, "text/plain")
         except (JobError, OSError) as error:
             reason = f"{error.message} {error.hint}" if isinstance(error, JobError) else error.strerror
@@ -170,7 +170,7 @@ def command_step(
     thread: threading.Thread | None = None,
 ) -> Iterator[CommandStep]:
     """Around the step, in the task or thread that calls it."""
-    order = order_of(command, cwd, env, timeout, attempt.reporter.redactor)
+    order = order_of(command, cwd, env, timeout, attempt.redactor)
     with attempt.steps.using(key, (command,), thread) as step:
         yield CommandStep(attempt, step, order, check)
 

@@ -59,8 +59,14 @@ class Replay(Protocol):
 class Reporter:
     """Safe on any thread. After `close`, reports are ignored."""
 
-    def __init__(self, given: AttemptInput, record: Callable[[str, Json], None]) -> None:
-        self.redactor = Redactor()
+    def __init__(
+        self,
+        given: AttemptInput,
+        record: Callable[[str, Json], None],
+        redactor: Redactor,
+        loop: asyncio.AbstractEventLoop,
+    ) -> None:
+        self.redactor = redactor
         self.replay: Replay
         self.logs: dict[str, str] = {}
         """By key, the name of the log of each partial result that is a command's output."""
@@ -72,7 +78,7 @@ class Reporter:
         """By key, the value and the subject of the partial results that wait for the `pause` to pass."""
         self._next_partial_at = 0.0
         self._warned: set[str] = set()
-        self._loop = asyncio.get_running_loop()
+        self._loop = loop
         self._alarm_at = float("inf")
         self._lock = threading.Lock()
         self._closed = given.is_cleanup  # nothing follows an end

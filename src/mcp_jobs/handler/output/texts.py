@@ -25,9 +25,9 @@ _chain: ContextVar[Chain] = ContextVar("steps_under_way", default=())
 
 
 class Texts:
-    def __init__(self, given: AttemptInput, reporter: Reporter) -> None:
+    def __init__(self, given: AttemptInput, reporter: Reporter, loop: asyncio.AbstractEventLoop) -> None:
         self._reporter, self._limits = reporter, given.limits
-        self._loop = asyncio.get_running_loop()
+        self._loop = loop
         self._lock = threading.Lock()
         self._closed = given.is_cleanup
         self._texts: dict[str, OrderedText] = {}

@@ -32,7 +32,13 @@ NOT_REACHED = "The handler did not come to {!r} where it did before, so that is 
 class Journal:
     """One attempt's journal. Call its methods on the event loop, unless they say otherwise."""
 
-    def __init__(self, given: AttemptInput, store: Callable[[JournalChange], Future[None]], reporter: Reporter) -> None:
+    def __init__(
+        self,
+        given: AttemptInput,
+        store: Callable[[JournalChange], Future[None]],
+        reporter: Reporter,
+        loop: asyncio.AbstractEventLoop,
+    ) -> None:
         self.finished = {
             each.key: each for each in given.journal if each.ending == "finished" and each.kind != "answer"
         }
@@ -41,13 +47,13 @@ class Journal:
         self.is_closed = False
         self._is_cleanup, self._has_waited = given.is_cleanup, given.has_waited
         self._store, self._reporter = store, reporter
-        self._loop = asyncio.get_running_loop()
+        self._loop = loop
         self._last_position = given.journal[-1].position if given.journal else 0
         self._earlier: dict[str, deque[Entry]] = defaultdict(deque)
         entries = [] if given.is_cleanup else _as_seen(given.journal)
         for entry in entries:
             self._earlier[entry.key].append(entry)
-        self.order = Dispatcher((entry for entry in entries if entry.order is not None), self._skip)
+        self.order = Dispatcher((entry for entry in entries if entry.order is not None), self._skip, loop)
         self._calls = self._notices = 0
         self._unstored: list[Turn] = []
         """The failures and cancels that the handler has seen, and has not built on."""

@@ -54,7 +54,9 @@ class Turn:
 class Dispatcher:
     """Orders one attempt's outcomes, on its event loop. `skip` is called with entries that leave the order for good."""
 
-    def __init__(self, expected: Iterable[Entry], skip: Callable[[list[Entry]], None]) -> None:
+    def __init__(
+        self, expected: Iterable[Entry], skip: Callable[[list[Entry]], None], loop: asyncio.AbstractEventLoop
+    ) -> None:
         self.main: Caller | None = None
         self.open: set[Turn] = set()
         self.working = 0
@@ -65,7 +67,7 @@ class Dispatcher:
         self._sequence = deque(self._expected)
         self._has_past = bool(self._expected)
         self._skip = skip
-        self._loop = asyncio.get_running_loop()
+        self._loop = loop
         self._latest_call: dict[Caller, str] = {}
         self._beginnings = Beginnings(self._expected.values())
         self._arrived: dict[int, Turn] = {}  # calls that wait for an earlier attempt's entry, by its position

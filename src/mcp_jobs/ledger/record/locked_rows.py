@@ -74,7 +74,7 @@ class LockedRows:
             self.journal_changes.append((draft.number, change))
         for listed in draft.new_files:
             self.files.append((draft, listed))
-        draft.new_events, draft.new_payloads, draft.journal_changes, draft.new_files = [], {}, (), ()
+        draft.new_events, draft.new_payloads, draft.journal_changes, draft.new_files = (), {}, (), ()
         if draft.is_tied or row.is_tied:
             self.tied_moves.append(Move(row, draft))
         return draft

@@ -87,7 +87,7 @@ class JobRow:
     state: JobState = field(default_factory=JobState)
     # Only on a draft: the transaction's time, and what to write with the row. None deletes a payload.
     now: float = 0.0
-    new_events: list[NewEvent] = field(default_factory=list)
+    new_events: tuple[NewEvent, ...] = ()
     new_payloads: dict[str, bytes | None] = field(default_factory=dict)
     journal_changes: tuple[JournalChange, ...] = ()
     new_files: tuple[ListedFile, ...] = ()
@@ -362,9 +362,7 @@ class JobRow:
             **fields,
         }
         body = dumps(event)
-        self.new_events.append(
-            NewEvent(event_type, self.sequence, body, subject, self.attempt if ends_attempt else None)
-        )
+        self.new_events += (NewEvent(event_type, self.sequence, body, subject, self.attempt if ends_attempt else None),)
         if event_type == "job.created":
             self.snapshot.update(jobId=self.id, tool=self.tool, status=self.status, percentage=0, attempt=0)
             if self.parent:

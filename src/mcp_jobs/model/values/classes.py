@@ -31,9 +31,11 @@ _latest_modules = frozenset[str]()
 def note_loaded_modules() -> None:
     """Call this as an attempt begins. A module that it imports later may be absent when the next attempt reads."""
     global _latest_modules
-    loaded = [*sys.modules]
-    if len(loaded) != len(_latest_modules) or loaded[-1] not in _latest_modules:  # else attempts share one set
-        _latest_modules = frozenset(loaded)
+    is_same = False
+    with suppress(RuntimeError):  # another thread is importing
+        is_same = len(sys.modules) == len(_latest_modules) and next(reversed(sys.modules)) in _latest_modules
+    if not is_same:
+        _latest_modules = frozenset(sys.modules)
     _modules_at_start.set(_latest_modules)
 
 

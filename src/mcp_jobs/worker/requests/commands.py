@@ -26,6 +26,7 @@ async def start(request: StartCommand, attempt: AttemptServices) -> Command:
     ends = [row.deadline and time.time() + row.deadline - attempt.ledger.now(), timeout and attempt.began_at + timeout]
     until = min((end + LEEWAY for end in ends if end), default=None)
     request.order["log_limit"] = _log_limit(row, attempt.settings.limits.files)
+    attempt.may_have_commands = True
     try:
         return await commands.start(attempt.claim, request.key, request.order, until)
     except OSError as error:

@@ -25,6 +25,8 @@ class AttemptServices:
     unattended: asyncio.Event
     """Set once the app of a stdio server has left, so that nobody will answer a question."""
     sealer: Sealer
+    may_have_commands: bool
+    """False until a first attempt starts one, which spares most jobs a look at the disk."""
     began_at: float = field(default_factory=time.time)
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     spawning: asyncio.Lock = field(default_factory=asyncio.Lock)
