@@ -63,18 +63,21 @@ class LockedRows:
         draft = row.draft(self.tx.now)
         transition(draft)
         row_differs = draft.differs_from(row) or bool(draft.new_files)
-        if not (row_differs or draft.new_payloads or draft.journal_changes or draft.new_files):
+        if not (row_differs or draft.new_payloads or draft.journal_changes):
             return row
         self.changed[draft.id] = draft
         if row_differs:
             self._unsaved[draft.id], self.any_row_changed = draft, True
-        self.events += [(draft, event) for event in draft.new_events]
-        self.payloads.update(((draft.number, name), data) for name, data in draft.new_payloads.items())
+        for event in draft.new_events:
+            self.events.append((draft, event))
+        for name, data in draft.new_payloads.items():
+            self.payloads[draft.number, name] = data
         for change in draft.journal_changes:
             self.journal_changes.append((draft.number, change))
         for listed in draft.new_files:
             self.files.append((draft, listed))
-        draft.new_events, draft.new_payloads, draft.journal_changes, draft.new_files = (), {}, (), ()
+        draft.new_events = draft.journal_changes = draft.new_files = ()
+        draft.new_payloads.clear()
         if draft.is_tied or row.is_tied:
             self.tied_moves.append(Move(row, draft))
         return draft

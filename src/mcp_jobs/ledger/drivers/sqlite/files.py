@@ -11,8 +11,7 @@ import sys
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from filelock import FileLock
-
+from mcp_jobs.ledger.drivers.sqlite.write_lock import write_lock
 from mcp_jobs.model.errors import LedgerError
 
 MARGIN = 512 * 1024  # enough for the smallest step of a sweep
@@ -27,14 +26,9 @@ class SqliteFiles:
         self._log = Path(f"{path}-wal")
         self._reserve = Path(f"{path}.reserve")
         self._opened: dict[Path, os.stat_result] = {}
-        self._lock = FileLock(f"{path}.lock", mode=0o600, thread_local=False, preserve_lock_file=True)
 
-    def locked(self, timeout: float, poll_interval: float = 0.001) -> AbstractContextManager[object]:
-        """Keeps other writers out, or raises filelock's `Timeout`.
-
-        SQLite before 3.51.3 can lose a write when two connections write and checkpoint at once.
-        """
-        return self._lock.acquire(timeout, poll_interval=poll_interval)
+    def locked(self, timeout: float, poll_interval: float = 0.001) -> AbstractContextManager[None]:
+        return write_lock(f"{self._path}.lock", timeout, poll_interval)
 
     def check_main(self) -> None:
         """SQLite goes on writing to a file that has lost its name, and nobody could ever read that."""
