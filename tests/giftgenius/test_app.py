@@ -73,6 +73,7 @@ async def test_a_surveys_column_of_dislikes_rules_gifts_out_and_a_negation_stays
     ann, bo, cy = job.result["employees"]
     assert ann["interests"] == ["no golf", "chess"]
     assert [gift["id"] for gift in ann["gifts"]] == ["GG-324", "GG-322"]
+    assert ann["review"] == "no golf / chess / Dislikes: Books, clocks"
     assert [[gift["matched"] for gift in person["gifts"]] for person in (bo, cy)] == [[[]] * 3, [["tea"]] * 3]
 
 

@@ -71,7 +71,7 @@ def test_flags_name_the_columns(tmp_path):
     assert 'Columns ignored: "Age".' in run.stdout
     assert "ann needs a look: kein Golf" in run.stdout
     assert "Wants no gift" in run.stdout
-    assert "blanket" not in run.stdout
+    assert "throw blanket" not in run.stdout
 
 
 @pytest.mark.slow

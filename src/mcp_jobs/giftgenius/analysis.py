@@ -110,7 +110,8 @@ def _needs_a_look(tastes: list[Taste]) -> bool:
 
 
 def _own_words(employee: Employee) -> str:
-    lines = employee.interests.replace(BETWEEN_ANSWERS, "\n").splitlines()
+    dislikes = f"\nDislikes: {employee.dislikes}" if employee.dislikes else ""
+    lines = (employee.interests + dislikes).replace(BETWEEN_ANSWERS, "\n").splitlines()
     return " / ".join(filter(None, map(tidy, lines)))
 
 

@@ -9,8 +9,11 @@ from itertools import pairwise
 from mcp_jobs.giftgenius.lexicon import REFUSALS, Token
 
 NEGATIONS = ("no", "not", "hate", "verdict", "nothing", "except", "cross")
+LIKINGS = ("liking", "like", "tick")
 CONTENT = ("term", "thing", "unknown")
 _REASONS = (("so",), ("because",), ("since",), ("as",))
+_EASYGOING = ("anything", "whatever", "surprise", "mind", "easy", "fussy", "picky")
+_GEAR = ("gear", "kit", "equipment", "accessories", "supplies", "merch")  # of whatever was named before
 PETS = {"cats", "dogs", "horses"}
 
 # Not in "w/o", "n/a", "e.g.", "i.e.", "esp.", a mark such as "0/10", or the "/s" of sarcasm.
@@ -63,11 +66,18 @@ class Clause:
         self._role_set = set(self.roles)
         self.topics = [topic for token in self.tokens for topic in token.topics]
 
+    @property
+    def interests(self) -> set[str]:
+        return {interest for token in self.tokens for interest in token.meaning.interests}
+
     def first(self, roles: Sequence[str]) -> int | None:
         return next(at for at, role in enumerate(self.roles) if role in roles) if self.has(*roles) else None
 
     def has(self, *roles: str) -> bool:
         return not self._role_set.isdisjoint(roles)
+
+    def says(self, *words: str) -> bool:
+        return any(key in words for token in self.tokens for key in token.keys)
 
     def includes(self, other: "Clause") -> bool:
         """Whether it names the whole of which the other names a part, as "sports" is to "golf"."""
@@ -76,7 +86,7 @@ class Clause:
 
     def contradicts(self, wish: "Clause") -> bool:
         """Whether it is enough to take back an outright wish, as "not really" is and "greetings from Oslo" is not."""
-        if self.has(*NEGATIONS) and not self.has("verdict", "hate"):
+        if self.has(*NEGATIONS) and not (self.has("verdict", "hate") or self.is_retort):
             return self.refers_back or not (wish.is_pastime and sum(role in CONTENT for role in self.roles) > 1)
         retorts = self.refers_back or self.has("but") or (self.has("doubt") and len(self.roles) < 5)
         return self.objects or (retorts and not self.is_small_talk)
@@ -108,8 +118,26 @@ class Clause:
     @property
     def is_small_talk(self) -> bool:
         """Whether it is a sentence about something else, with no complaint in it: "we moved here in May"."""
-        is_calm = self.names_nothing and not (self.objects or self.has("doubt") or self.is_question)
+        is_calm = self.names_nothing and not (self.objects or self.has("doubt") or self.is_retort or self.is_question)
         return is_calm and self.strange_words * 3 <= len(self.roles)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it only says that there is nothing to say: "none", "n/a"."""
+        return self.roles == ["nothing"] or [token.keys for token in self.tokens] == [("n", "a")]
+
+    @property
+    def is_retort(self) -> bool:
+        """Whether it is set against what came before: "but I choose my own", and not "but anything is fine"."""
+        is_easygoing = self.says(*_EASYGOING) and not (self.objects or self.has("doubt"))
+        return len(self.roles) > 1 and (self.roles[0] == "but" or self.says("though")) and not is_easygoing
+
+    @property
+    def has_no_objection(self) -> bool:
+        """Whether one negation cancels another, as in "nothing to avoid" and "no dietary requirements"."""
+        negations = [role for role in self.roles if role in NEGATIONS]
+        cancels = negations in (["nothing", "hate"], ["nothing", "verdict"], ["no", "hate"])
+        return cancels and self.names_nothing and not (self.has("unknown", "quality", "it") or self.says("more"))
 
     @property
     def objects(self) -> bool:
@@ -119,6 +147,18 @@ class Clause:
     def strange_words(self) -> int:
         """How many of its words could mean anything: foreign, rare or negative ones."""
         return sum(token.role == "unknown" and not token.meaning.neutral for token in self.tokens)
+
+    @property
+    def has_unread_word(self) -> bool:
+        """Whether a word may name a gift that we do not know by that name: "no blankies", "nothing fluffy"."""
+        said = ["", *(role for role in self.roles if role != "plain"), ""]
+        for before, role, after in zip(said, said[1:], said[2:], strict=False):
+            # Beside a known topic, most words only explain it: "camping is my idea of torment".
+            listed = before in (*NEGATIONS, "and", "or") or after in ("and", "or") or (before == "term" and not after)
+            is_unread = role in ("unknown", "thing") or (role == "quality" and after not in CONTENT)
+            if is_unread and (self.names_nothing or (listed and after != "term")):
+                return True
+        return False
 
     @property
     def names_nothing(self) -> bool:
@@ -249,4 +289,6 @@ def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _is_object(tokens: Iterable[Token]) -> bool:
     first = next((token for token in tokens if token.keys not in (("any",), ("too",), ("more",))), None)
-    return first is not None and first.role in ("term", "thing", "quality")
+    if first and first.role == "unknown":  # a plural, as in "no blankies", and not "no chance"
+        return first.keys[0].endswith("s")
+    return first is not None and first.role in ("term", "thing", "quality") and first.keys[0] not in _GEAR

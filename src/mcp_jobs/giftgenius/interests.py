@@ -14,7 +14,7 @@ from itertools import zip_longest
 from pydantic import BaseModel
 
 from mcp_jobs.giftgenius.clauses import BETWEEN_ITEMS, CONTENT, NEGATIONS, Clause, Stance, cut, may_harm
-from mcp_jobs.giftgenius.lexicon import REFUSALS, Lexicon, Token
+from mcp_jobs.giftgenius.lexicon import REFUSALS, Lexicon
 from mcp_jobs.giftgenius.signs import without_minus_list
 from mcp_jobs.giftgenius.stance import judge, wants_no_gift
 from mcp_jobs.giftgenius.text import tidy
@@ -25,13 +25,14 @@ BETWEEN_ANSWERS = "\f"  # joins the cells of several columns, so that a negation
 _GIVES_AWAY = re.compile(
     r"\b(donat\w+ (\w+ ){0,3}(to|instead)|to (a )?(charit\w+|good cause)|my share|spen[dt] on me|nothing at all$"
     r"|(give|put|spend|save|keep|use) (mine|(the|your|my) (money|budget))|opt\w* (\w+ )?out"
-    r"|instead of (a gift|a present|\w+ me (some|any)thing))\b"
+    r"|in my name|(to|towards) (a |the )?(\w+ )?food ?bank|instead of (a gift|a present|\w+ me (some|any)thing))\b"
 )
 _BOWS_OUT = re.compile(
     r"\b(no thanks?|(rather|prefer) not(?! (to )?say)|pass|declin\w+|abstain\w*|skip|omit\w*|exclud\w+|(go|do) without"
     r"|(dont|cant|cannot|not) (\w+ )?(bother|celebrate|include|accept|want|need|send|buy)(?! much)"
     r"|(me|name|sit\w*|bow\w*) (\w+ ){0,2}(out|off)|nothing (\w+ ){0,2}(please|thanks?|year|needed)|not for me"
-    r"|no need(?! to spend)|donat\w+|(everything|all) i need|someone (else|who))\b"
+    r"|no need(?! to spend)|donat\w+|(everything|all) i need|someone (else|who)|all set|not interested$"
+    r"|(have|get|receive|prefer|for) nothing|money on me|is (enough|plenty))\b"
 )
 
 
@@ -44,6 +45,7 @@ class Taste(BaseModel):
     avoids: list[str] = []  # words that a gift's name must not have
     narrows: list[str] = []  # interests of which it turns down a part, as "no matcha" does of tea
     wary: bool = False  # it turns something down, or has words that may, so gifts hold only what was asked for
+    unsure: bool = False  # it may turn down something that we cannot identify, as "no blankies" does
     unclear: bool = False  # it was not understood, and someone should look at it
     declines: bool = False  # it asks for no gift at all
 
@@ -129,11 +131,9 @@ def _declines(clauses: list[Clause]) -> bool:
 
 def _hints_at_declining(clauses: list[Clause]) -> bool:
     wishes = (clause for clause in clauses if clause.stance is Stance.WANTED and clause.topics)
-    if any(wish.is_item or wish.is_outright for wish in wishes):
-        return False
-    tokens = (token for clause in clauses for token in clause.tokens)
-    # A plain phrase, such as "nothing in particular", is known to mean nothing.
-    said = " ".join("_".join(token.keys) if token.role == "plain" else " ".join(token.keys) for token in tokens)
+    if any(wish.is_item or wish.is_outright for wish in wishes):  # "I like chess, but please donate my share"
+        return any(_GIVES_AWAY.search(_said([clause])) for clause in clauses if clause.names_nothing)
+    said = _said(clauses)
     if not all(clause.names_nothing for clause in clauses):
         return bool(_GIVES_AWAY.search(said))
     # With nothing named, a complaint can only be about the gift itself: "Presents embarrass me".
@@ -142,6 +142,12 @@ def _hints_at_declining(clauses: list[Clause]) -> bool:
     if any(clause.refuses_object for clause in clauses):  # "no gag gifts, any other gift is fine"
         return False
     return (complains and of_gifts) or bool(_GIVES_AWAY.search(said) or _BOWS_OUT.search(said))
+
+
+def _said(clauses: list[Clause]) -> str:
+    """Their words, with each plain phrase such as "nothing in particular" joined up so that no pattern fits it."""
+    tokens = (token for clause in clauses for token in clause.tokens)
+    return " ".join(("_" if token.role == "plain" else " ").join(token.keys) for token in tokens)
 
 
 def _as_phrase(item: str) -> str:
@@ -157,27 +163,30 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
     if clause.stance is Stance.WANTED:
         taste.likes += _likes(clause)
         # No gift is chosen for "more mugs", so it costs nothing to read it as the complaint that it may be.
-        if not (taste.likes or clause.is_item or clause.has("liking", "like")):
+        if not (taste.likes or clause.is_item or (clause.has("liking", "like") and not clause.has("hedge"))):
             things += [thing for token in clause.tokens for thing in token.meaning.things if not may_harm(thing)]
     else:
-        taste.unclear |= clause.has("unknown") and clause.names_nothing  # we cannot tell what it turns down
+        taste.unsure |= clause.has_unread_word
+        taste.unclear |= clause.has_unread_word and clause.stance is Stance.REFUSED
         if clause.has("complaint") and clause.names_nothing:  # "I carry an EpiPen" does not say what for
             things += ["nuts", "scents"]
         things += ["alcohol"] * _means_alcohol(clause)
         for token in clause.tokens:
             things += token.meaning.things
-            if _is_detail(token, wanted):
+            if token.role in ("unknown", "thing") or (token.meaning.variety and wanted >= {*token.meaning.interests}):
                 taste.avoids += token.keys
                 taste.narrows += token.meaning.interests
             else:
                 interests += token.meaning.interests
     if clause.stance is Stance.UNCLEAR:
-        # A plain wish elsewhere in the answer still stands, unless the gift could do harm or a "but" takes it back.
-        interests = [name for name in interests if may_harm(name) or name not in wanted or clause.has("but")]
+        # A plain wish elsewhere in the answer still stands, unless the gift could do harm or this clause objects.
+        takes_back = clause.objects or clause.has("but", "doubt")
+        interests = [name for name in interests if may_harm(name) or name not in wanted or takes_back]
         taste.unclear |= bool(clause.topics) or not clause.is_item
     for entry in (REFUSALS[thing] for thing in things):
         interests += [name for name in entry.get("interests", ()) if not (entry.get("loose") and name in wanted)]
     taste.dislikes += [name for name in dict.fromkeys(interests + things) if name not in excepted]
+    taste.unclear |= not wanted.isdisjoint(taste.dislikes)  # the refusal wins, but someone should see both
 
 
 def _likes(clause: Clause) -> Iterator[str]:
@@ -187,16 +196,6 @@ def _likes(clause: Clause) -> Iterator[str]:
         in_phrase |= any(other.topics or other.role == "quality" or other.keys == ("of",) for other in after)
         if not (token.meaning.vague and in_phrase):
             yield from token.meaning.interests
-
-
-def _is_detail(token: Token, wanted: set[str]) -> bool:
-    """Whether to refuse the token is to refuse only gifts with that word: "no umbrellas", or "tea, but not matcha"."""
-    meaning = token.meaning
-    if token.role in ("unknown", "thing"):
-        return True
-    # Other languages' words could not be found in the name of a gift.
-    part_of_one = len(meaning.interests) == 1 and not meaning.leading and "en" in meaning.languages
-    return part_of_one and meaning.interests[0] in wanted
 
 
 def _means_alcohol(clause: Clause) -> bool:

@@ -37,7 +37,7 @@ class Meaning:
     interests: list[str] = field(default_factory=list)
     things: list[str] = field(default_factory=list)  # the entries of data/refusals.toml that it names
     rules_out: list[str] = field(default_factory=list)  # those that it turns down by itself, as "vegan" does meat
-    leading: bool = False  # the name of a whole interest, as "tea" is and "matcha" is not
+    variety: bool = False  # one kind among others, as "matcha" is of tea
     vague: bool = False
     neutral: bool = False  # it has no role, but is an English word that nobody rates as negative
 
@@ -117,7 +117,7 @@ class Lexicon:
                 for term in terms:
                     for meaning in self._entries(term, language):
                         meaning.interests += [interest] * (interest not in meaning.interests)
-                        meaning.leading |= term == terms[0]
+                        meaning.variety |= term in _VOCABULARY["varieties"]
                         meaning.vague |= term in _VOCABULARY["vague"]
         for language, terms in _VOCABULARY["unrelated"].items():
             for term in terms:
@@ -126,7 +126,6 @@ class Lexicon:
             if not self.interests_of_tag(tag):
                 for meaning in self._entries(tag, "en") + self._entries(tag.removesuffix("s"), "en"):
                     meaning.interests += [tag] * (tag not in meaning.interests)
-                    meaning.leading = True
 
     def _add_refusals(self) -> None:
         for thing, entry in REFUSALS.items():

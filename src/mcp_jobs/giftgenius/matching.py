@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from mcp_jobs.giftgenius.catalog import Catalog, Product
 from mcp_jobs.giftgenius.clauses import may_harm
 from mcp_jobs.giftgenius.interests import Taste, Vocabulary
-from mcp_jobs.giftgenius.lexicon import Lexicon
+from mcp_jobs.giftgenius.lexicon import REFUSALS, Lexicon
 from mcp_jobs.giftgenius.report import Gift
 from mcp_jobs.giftgenius.spelling import forms_of, key_of
 from mcp_jobs.giftgenius.text import words
@@ -33,7 +33,8 @@ class _Offer:
     name_words: frozenset[str]
     topics: frozenset[str]  # its interests, and all else that it holds or is about
     name_forms: frozenset[str]
-    extras: frozenset[str]  # the topics that a wary person must have asked for
+    risks: frozenset[str]  # the topics that a wary person must have asked for
+    extras: frozenset[str]  # those that an unsure person must have asked for
 
 
 class Matcher:
@@ -54,10 +55,11 @@ class Matcher:
         avoided = {form for taste in tastes for word in taste.avoids for form in forms_of(word, "en")}
         narrowed = {interest for taste in tastes for interest in taste.narrows}
         wary = any(taste.wary for taste in tastes)
+        unsure = any(taste.unsure for taste in tastes)
         asked = {interest for taste in tastes for interest in taste.likes}
 
         def allowed(offers: list[_Offer]) -> list[_Offer]:
-            affordable = (o for o in offers if o.product.price <= budget and (not wary or o.extras <= asked))
+            affordable = (o for o in offers if o.product.price <= budget and (not wary or o.risks <= asked))
             return [o for o in affordable if disliked.isdisjoint(o.topics) and avoided.isdisjoint(o.name_forms)]
 
         # An interest named twice ("coffee, espresso") is still one interest.
@@ -72,6 +74,8 @@ class Matcher:
         for interest, phrases in named_by.items():
             own_words = _singulars(" ".join(phrases))
             offers = allowed(self._by_interest.get(interest, []))
+            if unsure:
+                offers = [offer for offer in offers if offer.extras <= asked]
             if interest in narrowed:  # "espresso, but no lattes" is no wish for all other coffee gifts
                 tokens = self.vocabulary.lexicon.scan(" ".join(phrases))
                 named = {key for token in tokens if interest in token.topics for key in token.keys}
@@ -81,8 +85,7 @@ class Matcher:
                 fit = OWN_WORDS * shared + FULL_BUDGET * offer.product.price / (budget or 1)
                 candidates.setdefault(offer.product.id, (offer, fit))
         if not candidates:
-            general = allowed(self._general or self._offers)
-            return [_gift(offer, []) for offer in heapq.nlargest(GIFTS_EACH, general, lambda o: o.product.price)]
+            return _general_gifts(allowed(self._general or self._offers), tastes)
 
         def score(product_id: str) -> tuple[float, float]:
             offer, fit = candidates[product_id]
@@ -98,14 +101,30 @@ class Matcher:
         return gifts
 
 
+def _general_gifts(offers: list[_Offer], tastes: list[Taste]) -> list[Gift]:
+    """The dearest, or for someone whose refusal we cannot identify, those that people turn down least."""
+    # An unknown item of a plain list, such as "kabaddi", is unsure but not unclear, and is no reason for a lesser gift.
+    if offers and any(taste.unsure and taste.unclear for taste in tastes):
+        fewest = min(len(offer.extras) for offer in offers)
+        offers = [offer for offer in offers if len(offer.extras) == fewest]
+    return [_gift(offer, []) for offer in heapq.nlargest(GIFTS_EACH, offers, lambda offer: offer.product.price)]
+
+
 def _offer(product: Product, lexicon: Lexicon) -> _Offer:
     interests = frozenset(name for tag in product.interests for name in lexicon.interests_of_tag(tag))
     topics = interests.union(*map(lexicon.topics_of_name, [product.name, *product.interests]))
     forms = frozenset(form for word in words(product.name) for form in forms_of(key_of(word), "en"))
-    return _Offer(product, interests, _singulars(product.name), topics, forms, _extras(interests, topics))
+    risks, extras = _risks(interests, topics), _extras(interests, topics)
+    return _Offer(product, interests, _singulars(product.name), topics, forms, risks, extras)
 
 
 def _extras(interests: frozenset[str], topics: frozenset[str]) -> frozenset[str]:
+    """All that people are known to turn down in a gift, apart from its interest: the blanket in "dog blanket"."""
+    known = topics & REFUSALS.keys()
+    return frozenset(name for name in known if interests.isdisjoint(REFUSALS[name].get("interests", ())))
+
+
+def _risks(interests: frozenset[str], topics: frozenset[str]) -> frozenset[str]:
     """What a gift brings beside the wish that it meets: the leather of a golf gift, or the wheat of a general one."""
     second = interests if len(interests) > 1 else frozenset()
     if any(map(may_harm, interests)):  # to ask for chocolate is to ask for food

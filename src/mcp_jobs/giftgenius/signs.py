@@ -35,6 +35,6 @@ def in_words(text: str) -> str:
 
 def without_minus_list(text: str) -> str:
     """Where some items begin with a plus, those that begin with a minus are turned down."""
-    if not re.search(r"(^|[\n,;])\s*\+", text):
+    if not re.search(r"(^|[\n,;])\s*\+|\s\+[^\W\d]", text):
         return text
     return re.sub(r"(^|(?<=[\s,;]))\+", "✓", re.sub(r"(^|(?<=[\s,;]))[-−]", "✗", text))

@@ -1,20 +1,17 @@
-"""Tells what a person wants, by the roles of words in data/grammar.toml.
+"""Tells what a person wants, by how the clauses of their answer bear on each other.
 
 A clause is a wish only if it is understood as one, and so are its heading, the start of its list and any remark on it.
-It is understood if it says outright that the person likes or does something, or if each of its words is harmless where
-it stands.
-
-All else is refused or unclear. A word that we lack therefore costs a match, and does not give wine to a teetotaller.
+All else is refused or unclear.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mcp_jobs.giftgenius.clauses import CONTENT, NEGATIONS, Clause, Gap, Stance
+from mcp_jobs.giftgenius.clauses import CONTENT, LIKINGS, NEGATIONS, Clause, Gap, Stance
+from mcp_jobs.giftgenius.understanding import is_understood, own_stance
 
-_LIKINGS = ("liking", "like", "tick")
 _IN_LIST = (Gap.COMMA, Gap.SEMICOLON, Gap.WORD)
 _ANSWERING = (Gap.COLON, Gap.DASH, Gap.QUESTION)
-_LONGEST = 100  # words in a clause, or clauses that a remark reaches back over: a huge answer takes linear time
+_REACH = 100  # how many clauses back a remark can reach, so that a huge answer takes linear time
 
 
 def judge(clauses: Sequence[Clause]) -> None:
@@ -26,20 +23,23 @@ def judge(clauses: Sequence[Clause]) -> None:
         following = clauses[place + 1] if place + 1 < len(clauses) else None
         outside = lead if clause.gap is Gap.OPEN else outside
         lead = outside if clause.gap is Gap.CLOSE else lead
-        clause.stance = own = _own_stance(clause, following)
+        if clause.has_no_objection:
+            clause.stance = Stance.WANTED
+            continue
+        clause.stance = own = own_stance(clause, clauses[place - 1] if place else None, following)
         refusing = lead is not None and lead.stance is Stance.REFUSED
         if own is not Stance.WANTED and _is_remark(clause, clauses[place - 1], following):
-            _doubt(clause, reversed(clauses[max(place - _LONGEST, 0) : place]))
+            _doubt(clause, reversed(clauses[max(place - _REACH, 0) : place]))
 
         if following and _is_heading(clause, following, first=place == 0):
-            if not _is_understood(clause, strictly=True):
+            if not is_understood(clause, strictly=True):
                 clause.stance = max(own, Stance.UNCLEAR)
-            elif not clause.has(*_LIKINGS, *CONTENT, "habit"):  # "About me:" and "Also:" change nothing
+            elif not clause.has(*LIKINGS, *CONTENT, "habit"):  # "About me:" and "Also:" change nothing
                 clause.stance = max(own, heading, lead.stance if lead and clause.gap is not Gap.STOP else own)
             heading, lead, clause.is_heading = clause.stance, None, True
         elif clause.roles == ["but"]:  # "Love golf, though, and chess"
             continue
-        elif clause.roles == ["nothing"]:  # "Allergies: none"
+        elif clause.is_blank:  # "Allergies: none"
             heading, lead = Stance.WANTED, None
         elif refusing and _is_exception(clause):
             clause.stance, clause.excepted, lead = Stance.WANTED, True, None
@@ -61,76 +61,10 @@ def wants_no_gift(clause: Clause) -> bool:
     return clause.has("opt_out") or ("gift" in after and not clause.has(*CONTENT, "quality", "except", "drink"))
 
 
-def _own_stance(clause: Clause, following: Clause | None) -> Stance:
-    if (at := clause.first(NEGATIONS)) is not None:
-        start = Clause(clause.item, clause.gap, clause.tokens[:at])
-        return Stance.UNCLEAR if start.topics and start.has(*_LIKINGS) else Stance.REFUSED
-    if following and following.gap is Gap.QUESTION and clause.topics and following.topics:  # "Wine? I prefer tea"
-        return Stance.UNCLEAR
-    says_little = not clause.has(*_LIKINGS, *CONTENT, "quality")
-    if says_little and (clause.is_question or clause.gap in (Gap.COLON, Gap.QUESTION)):  # "Golf? Please."
-        return Stance.UNCLEAR
-    if clause.gap is Gap.OPEN and clause.is_item and clause.is_diet:  # "Beer (gluten!)"
-        return Stance.UNCLEAR
-    return Stance.WANTED if _is_understood(clause) else Stance.UNCLEAR
-
-
-def _is_understood(clause: Clause, *, strictly: bool = False) -> bool:
-    """Whether each word is known to be harmless where it stands."""
-    roles = [role for role in clause.roles if role not in ("plain", "quality", "habit")]
-    if len(roles) > _LONGEST or roles.count("unknown") > (5 if clause.is_outright else 2) or clause.compares:
-        return False
-    liked, outright = clause.has(*_LIKINGS), clause.is_outright and not strictly
-    if not liked and clause.acts_on_writer:
-        return False
-    for at, role in enumerate(roles):
-        before, after = roles[:at], roles[at + 1 :]
-        if outright and _is_passing(role, before, after, clause):
-            continue
-        if role in ("doubt", "complaint", "hedge", "opt_out") or (role == "but" and not (liked or after)):
-            return False
-        if role == "is" and not liked and (clause.roles[-1] != "term" or "term" in before):  # "wine is expensive"
-            return False
-        if role == "have" and not (clause.names_pet or after[:1] == ["liking"]):
-            return False  # "I have two dogs" is a wish, and "I have ten mugs" is not
-        if role == "with" and not (liked or {*before} & {*CONTENT}) and "term" in after:  # "through with golf"
-            return False
-        if role == "like" and "term" in before and before[-1] != "term":  # "beer smells like bread"
-            return False
-        beside_self = "with" in before or (outright and before[:2] == ["subject", "term"])
-        if role == "person" and not (beside_self and {*after}.isdisjoint([*_LIKINGS, "is"])):
-            return False  # "my wife loves golf"
-        if role == "unknown" and (strictly or not _is_name(before, after, clause)):
-            return False
-    return True
-
-
-def _is_passing(role: str, before: list[str], after: list[str], clause: Clause) -> bool:
-    """Whether a word can be passed over in an outright wish, as "rec" can in "I play volleyball in a rec league"."""
-    if role != "unknown":
-        return role in ("hedge", "is", "have", "with")
-    if before[-1:] in (["is"], ["have"]) or before[-2:] == ["and", "term"]:  # "I love tea and golf irks me"
-        return "term" in after or "liking" in after
-    # Before alcohol, food, an animal or a scent, it may be the verb that refuses them: "I'd love to dodge the wine".
-    return clause.is_pastime or "term" not in after
-
-
-def _is_name(before: list[str], after: list[str], clause: Clause) -> bool:
-    """Whether an unknown word stands where it can only name something: "hiking in snowdonia", "I love assam tea"."""
-    previous = next((role for role in reversed(before) if role not in ("unknown", "thing")), "")
-    if after and (after[0] not in (*CONTENT, "and", "or") or (after[0] == "term" and before[-1:] == ["thing"])):
-        return False
-    if previous in ("liking", "like"):
-        return "term" not in before  # "cats give me hives"
-    if previous in ("in", "with"):
-        return clause.is_pastime  # "cat lover with asthma"
-    return previous in ("and", "or", "too") and (clause.is_pastime or clause.has(*_LIKINGS))
-
-
 def _is_statement(clause: Clause, lead: Clause | None, heading: Stance) -> bool:
     """Whether it says by itself that it is a wish, whatever came before it."""
     if heading is Stance.REFUSED and clause.gap is not Gap.STOP:  # not "Avoid: dog lover gifts"
-        return clause.has("tick") or (clause.has("subject", "is") and clause.has(*_LIKINGS))
+        return clause.has("tick") or (clause.has("subject", "is") and clause.has(*LIKINGS))
     if clause.roles[0] == "like":  # "hate golf, like chess", but not "no sports, like golf"
         return not (lead and any(token.meaning.things for token in lead.tokens))
     praised = clause.has("liking") and (not clause.begins_with_topic or clause.roles[-1] == "liking")
@@ -145,7 +79,7 @@ def _is_heading(clause: Clause, following: Clause, *, first: bool) -> bool:
         return False
     if following.gap is Gap.COLON or clause.names_nothing:
         on_own_line = clause.gap is following.gap is Gap.LINE and not clause.has("thing", "term")
-        own_sentence = clause.has("subject") and not clause.has("hate", *_LIKINGS)
+        own_sentence = clause.has("subject") and not clause.has("hate", *LIKINGS)
         opens = first and _is_bare_negation(clause) and not own_sentence  # "Please avoid. Wine", not "I don't drive"
         return following.gap in _ANSWERING or on_own_line or opens
     return False
@@ -185,7 +119,7 @@ def _covers(lead: Clause, clause: Clause, *, closed: bool, alone: bool) -> bool:
         return False
     # People drop "no alcohol" or "allergic to cats" into a list of hobbies.
     aside = lead.is_diet or (lead.has("verdict") and not lead.is_pastime)
-    return not (aside and clause.is_pastime) or lead.has("hate", "except", *_LIKINGS)
+    return not (aside and clause.is_pastime) or lead.has("hate", "except", *LIKINGS)
 
 
 def _is_remark(clause: Clause, previous: Clause, following: Clause | None) -> bool:
@@ -201,13 +135,13 @@ def _is_remark(clause: Clause, previous: Clause, following: Clause | None) -> bo
         return True
     label = (Gap.COLON, Gap.DASH, Gap.LINE) if clause.has("hate") else (Gap.COLON,)
     on_own_line = clause.gap is Gap.LINE and not clause.has("unknown", "doubt")
-    if following and following.gap in label and (following.has(*CONTENT) or on_own_line):
+    if following and following.gap in label and (following.has(*CONTENT) or following.is_blank or on_own_line):
         return False
     of_one = previous.gap not in _IN_LIST and not (following and following.gap in _IN_LIST)
     if of_one and clause.gap is Gap.COMMA and clause.has("unknown") and not clause.has("and"):
         return True  # "Horses, terrifying" is no list
     listed = clause.is_item and clause.has(*CONTENT, "person") and clause.gap in (*_IN_LIST, Gap.LINE, Gap.CLOSE)
-    return not (listed or clause.refuses_object)
+    return clause.is_retort or not (listed or clause.refuses_object)
 
 
 def _doubt(remark: Clause, earlier: Iterable[Clause]) -> None:
@@ -216,7 +150,7 @@ def _doubt(remark: Clause, earlier: Iterable[Clause]) -> None:
     ends_list = remark.gap is Gap.COMMA and not (remark.names_nothing or remark.refers_back)
     small_talk = remark.is_small_talk and remark.gap not in (Gap.QUESTION, Gap.COLON)
     for clause in _last_list(earlier, of_sentences=remark.gap in (Gap.STOP, Gap.LINE)):
-        if ends_list and (clause.has(*_LIKINGS) or (clause.is_pastime and not remark.is_pastime)):
+        if ends_list and (clause.has(*LIKINGS) or (clause.is_pastime and not remark.is_pastime)):
             return
         if (clause.is_outright and not remark.contradicts(clause)) or (small_talk and clause.is_pastime):
             return
@@ -224,7 +158,7 @@ def _doubt(remark: Clause, earlier: Iterable[Clause]) -> None:
             return
         clause.stance = Stance.UNCLEAR
         of_last_item = small_talk or (remark.gap is Gap.OPEN and not remark.refers_back)
-        if of_last_item or (clause.has(*_LIKINGS) and clause.gap not in _ANSWERING):
+        if of_last_item or (clause.has(*LIKINGS) and clause.gap not in _ANSWERING):
             return
 
 
