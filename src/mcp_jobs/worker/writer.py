@@ -32,6 +32,7 @@ logger = logging.getLogger("mcp_jobs")
 RECORDS_PER_WRITE = 200
 RETRY_PAUSE = 0.25
 REFUSAL_PAUSE = 1.0
+PUT_OFF_PAUSE = 0.5
 RETRY_REFUSED_FOR = 5.0  # seconds, in which retention or an operator may make room
 SMALL_RECORD = 64 * 1024  # if not even this fits, the disk is at fault and not the job, so the job waits
 
@@ -68,6 +69,8 @@ class AttemptWriter:
         self._waiting: deque[Record] = deque()
         self._in_flight: list[Record] = []
         self._held_back: list[Record] | None = None
+        self._is_put_off = False
+        self._next_try: asyncio.TimerHandle | None = None
         self._writes = 0
         self._size_in_flight = 0
         self._refused_at: float | None = None
@@ -146,11 +149,16 @@ class AttemptWriter:
 
     def _apply(self, row: JobRow) -> None:
         row.check_fence(self._fence)
-        if lifecycle.is_new_write(row, self._writes):
+        is_new = lifecycle.is_new_write(row, self._writes)
+        # Each event interrupts the questions that a busy root shows for its children, so reports wait if they can.
+        self._is_put_off = is_new and suspensions.shows_only_childrens_questions(row) and self._can_wait()
+        if is_new and not self._is_put_off:
             # A journal change is safe to repeat, so it is not counted. That saves an update of the row.
             if not all(isinstance(apply, _JournalRecord) for apply, _ in self._in_flight):
                 lifecycle.count_write(row, self._writes)
             for apply, _ in self._in_flight:
+                if not isinstance(apply, _JournalRecord | _PayloadRecord):
+                    suspensions.put_questions_aside(row)
                 apply(row)
             self._size_in_flight = row.size_of_additions
 
@@ -163,8 +171,28 @@ class AttemptWriter:
         elif error and not isinstance(error, Fenced | JobError):
             logger.error("Cannot record %s", self._job_id, exc_info=error, extra={"job_id": self._job_id})
             self._fail(_unrecordable())
+        elif self._is_put_off and not error:
+            self._put_off()
         else:
             self._settle(is_void=error is not None)
+
+    def _can_wait(self) -> bool:
+        """Whether the unwritten records are few, and the handler waits for none of them."""
+        with self._lock:
+            records = [*self._in_flight, *self._waiting]
+            return len(records) < RECORDS_PER_WRITE and not (self._finished or any(future for _, future in records))
+
+    def _put_off(self) -> None:
+        with self._lock:
+            self._waiting.extendleft(reversed(self._in_flight))
+            self._in_flight = []
+            if self._next_try:
+                self._next_try.cancel()
+            self._next_try = self._loop.call_later(PUT_OFF_PAUSE if self._can_wait() else 0, self._try_again)
+
+    def _try_again(self) -> None:
+        with self._lock:
+            self._write_next()
 
     def _refused(self, refusal: Refused) -> None:
         """Halve the write until one record is left, and fail the job if the ledger keeps refusing that."""

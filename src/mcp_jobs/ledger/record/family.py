@@ -131,7 +131,7 @@ class Family:
         """The root's lock orders this with the root's own suspension, so one of the two sees the other."""
         rows = self._rows
         await rows.lock([root_id])
-        if place_of(rows[root_id]) is not Place.SUSPENDED:
+        if not suspensions.may_show_childrens_questions(rows[root_id]):
             return
         shown: dict[str, OpenQuestion] = {}
         for child in map(JobRow.from_stored, await rows.fetch(ASKING_DESCENDANTS, rows.server, root_id)):
@@ -165,6 +165,8 @@ def _joins_a_map(move: Move) -> bool:
 def _changes_asking(before: JobRow, after: JobRow) -> bool:
     if after.parent:
         return before.state.get("questions") != after.state.get("questions")
+    if "is_busy" in after.state:
+        return "is_busy" not in before.state or bool(before.questions and not after.questions)
     return place_of(after) is Place.SUSPENDED and before.fence != after.fence and "open_children" in after.state
 
 

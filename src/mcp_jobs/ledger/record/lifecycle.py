@@ -139,6 +139,8 @@ def renew(row: JobRow, fence: int, lease: float, suspects_wait: bool = False) ->
     """Extend a lease, however late, as long as nobody has taken the job."""
     row.check_fence(fence)
     row.state["lease_until"] = row.now + lease
+    if row.has_open_children and not (row.parent or row.ended):
+        row.state["is_busy"] = True
     suspects.note_renewal(row, lease, suspects_wait=suspects_wait)
 
 
@@ -205,6 +207,7 @@ def lose(row: JobRow, recover: int | None = None) -> None:
     """The worker died or fell silent."""
     losses = suspects.note_loss(row)
     suspensions.close_in_place(row)
+    suspensions.put_questions_aside(row)
     if row.ended:
         finish_cleanup(row, "its worker was lost")
     elif row.cancel_by:
@@ -219,6 +222,7 @@ def lose(row: JobRow, recover: int | None = None) -> None:
 
 def lose_at_no_cost(row: JobRow) -> None:
     """For the test harness, which loses a worker more often than any `recover` allows."""
+    suspensions.put_questions_aside(row)
     if row.cancel_by:
         end_canceled(row)
     else:

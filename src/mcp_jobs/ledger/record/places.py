@@ -94,4 +94,5 @@ def move(row: JobRow, to: Place) -> None:
     row.state.pop("lease_until", None)
     row.state.pop("wake_at", None)
     row.state.pop("writes", None)
+    row.state.pop("is_busy", None)
     row.state.pop("lacked", None)

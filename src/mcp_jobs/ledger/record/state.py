@@ -86,6 +86,7 @@ class JobState(TypedDict, total=False):
     # Of a parent, in `tallies.py` and `family.py`.
     open_children: int  # those that have not retired
     maps: dict[str, Tally]
+    is_busy: bool  # a root that has worked beside its children for so long that their questions must not wait for it
     descendants: int  # only of a root
     # Of a child.
     ancestors: list[str]  # from the root down

@@ -50,7 +50,8 @@ def _show_wait(row: JobRow, questions: dict[str, OpenQuestion], *, ends_attempt:
     row.state.pop("questions", None)
     if row.status == "waiting":
         row.record("job.resumed")
-    suspension = row.state["suspension"]
+    if (suspension := row.state.get("suspension")) is None:  # a busy root, whose children no longer ask
+        return
     fields = {"message": suspension["message"], **tallies.as_shown(row)}
     until = rfc3339(suspension["until"]) if "until" in suspension else None
     row.record("job.suspended", ends_attempt=ends_attempt, reason=suspension["reason"], until=until, **fields)
@@ -59,6 +60,22 @@ def _show_wait(row: JobRow, questions: dict[str, OpenQuestion], *, ends_attempt:
 def show_childrens_questions(row: JobRow, questions: dict[str, OpenQuestion]) -> None:
     if (questions := own_questions(row) | questions) != row.questions:
         _show_wait(row, questions)
+
+
+def may_show_childrens_questions(row: JobRow) -> bool:
+    """A root that is about to be suspended shows them only then, so that they are announced once."""
+    return place_of(row) is Place.SUSPENDED or ("is_busy" in row.state and not own_questions(row))
+
+
+def shows_only_childrens_questions(row: JobRow) -> bool:
+    return bool(row.questions) and not own_questions(row)
+
+
+def put_questions_aside(row: JobRow) -> None:
+    """Let a busy root record an event, which a job that is `waiting` cannot. `family.py` shows the questions again."""
+    if shows_only_childrens_questions(row):
+        row.state["still_open"] = row.state.get("still_open", {}) | row.state.pop("questions")
+        row.record("job.resumed")
 
 
 def ask_in_place(row: JobRow, asked: Asked) -> None:
@@ -106,7 +123,7 @@ def wake(row: JobRow) -> None:
 def settle(row: JobRow, answers: dict[str, Answer]) -> None:
     """Store answers to the job's own questions. The job wakes once all that one wait asked are answered."""
     given = row.state["answers"] = {**row.answers, **{key: each | {"at": row.now} for key, each in answers.items()}}
-    if place_of(row) is Place.HELD and "questions" in row.state:
+    if place_of(row) is Place.HELD and answers.keys() & row.questions:
         del row.state["questions"]
         row.record("job.resumed")
         return
@@ -123,7 +140,7 @@ def settle(row: JobRow, answers: dict[str, Answer]) -> None:
 
 def answer(row: JobRow, answers: Mapping[str, object], *, by: Answerer) -> None:
     """Settle questions on a locked row: all of `answers`, or none. A repeated answer changes nothing."""
-    questions = row.questions or row.state.get("still_open", {})
+    questions = row.state.get("still_open", {}) | row.questions
     settled: dict[str, Answer] = {}
     for key, value in answers.items():
         if row.ended or is_settled(row, key):
