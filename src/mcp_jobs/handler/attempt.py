@@ -146,6 +146,11 @@ class AttemptState:
         """Around a request that a suspension must not cut short. A thread's own loop must not touch the waits."""
         return self.waiting.waits.working() if threading.get_ident() == self._loop_thread else nullcontext()
 
+    async def between_outcomes(self) -> None:
+        """Await this at the end of work that has no entry in the journal."""
+        if threading.get_ident() == self._loop_thread:
+            await self.journal.order.pause.until_over()
+
     def wind_up(self, *, completed: bool, at_rest: bool) -> None:
         """The function has returned. Stop the steps that it abandoned, which would run beside the next attempt."""
         self._has_ended = True

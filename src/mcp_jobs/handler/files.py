@@ -77,6 +77,7 @@ async def attach(attempt: AttemptState, source: Content, name: str | None, mime_
     with attempt.working():
         request = _attachment(source, name, mime_type, attempt.redactor)
         shown = await _answer_to(attempt, replace(request, is_outdated=attempt.steps.note_attachment(request.name)))
+        await attempt.between_outcomes()
     return ResourceLink.model_validate({"type": "resource_link", **shown})
 
 
@@ -87,6 +88,7 @@ async def open_link(attempt: AttemptState, link: Link) -> InputFile:
         raise _invalid(f"`job.open` was given a {type(link).__name__}.", "Give what `job.attach` returned.") from None
     with attempt.working():
         lent: Lent = await _answer_to(attempt, OpenFile(source))
+        await attempt.between_outcomes()
     return lent.into(InputFile(lent.path))
 
 

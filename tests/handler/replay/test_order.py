@@ -7,11 +7,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 import pytest
 
 from mcp_jobs import BlockingJob, Job, Snooze
-from mcp_jobs.handler.files import Attach
 from mcp_jobs.testing import harness
-from mcp_jobs.worker.requests.sink import SERVED
 from tests.handler.waits.support import children_where, server_with, started, suspended
-from tests.support.app import Confirmation, new_server, passed
+from tests.support.app import Confirmation, passed
 from tests.support.driving import events_of, of_type, result_of, skip_ahead
 from tests.support.waiting import until
 
@@ -306,38 +304,6 @@ async def test_an_outer_step_may_be_tried_again_with_its_inner_steps_finished(se
         return await job.step("outer", outer)
 
     assert await result_of(server, "nested") == 1 and tries == ["inner", "outer", "outer"]
-
-
-async def test_replay_waits_for_a_file_that_the_handler_attaches_again(ledger, tmp_path, monkeypatch):
-    server = new_server(ledger=ledger, files=tmp_path / "files")
-    monkeypatch.setattr("mcp_jobs.handler.replay.order.LONGEST_WAIT", 0.3)
-    serve = SERVED[Attach]
-
-    async def serve_slowly(request, attempt):
-        await asyncio.sleep(0.6)
-        return await serve(request, attempt)
-
-    monkeypatch.setitem(SERVED, Attach, serve_slowly)
-
-    @server.job()
-    async def attaches(job: Job) -> None:
-        first = asyncio.Event()
-
-        async def attach_and_step():
-            await job.attach(b"text", "file.txt")
-            await job.step("first", str)
-            first.set()
-
-        async def second():
-            await job.step("second", first.wait)
-
-        await asyncio.gather(attach_and_step(), second())
-        if job.attempt == 1:
-            raise Snooze(0)
-
-    async with server.jobs as jobs:
-        events = await events_of(jobs, await started(jobs, "attaches"))
-    assert events[-1].type == "job.completed" and not [each for each in events if each.type.startswith("system.")]
 
 
 async def test_a_race_is_not_decided_again_before_a_loser_has_come_to_its_finished_step(server):

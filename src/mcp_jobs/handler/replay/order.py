@@ -17,14 +17,13 @@ from typing import Any
 
 from mcp_jobs.handler.replay.activity import Activity, Pace, Task
 from mcp_jobs.handler.replay.beginnings import Beginnings
+from mcp_jobs.handler.replay.pacing import Pause
 from mcp_jobs.model.journal import Entry, Kind, Order
 
 LONGEST_WAIT = 5.0
 LONGEST_WAIT_AGAIN = 0.1  # once an attempt has waited in vain, its code is known to have changed
 POLL = 0.005
 STALL = 0.1  # the most that one poll counts for; a longer one means that the handler had no time to run either
-FEWEST_TICKS, MOST_TICKS = 3, 200  # of the event loop, between two outcomes
-TICKS_UNWATCHED = 8  # between two outcomes, in a `def` handler or with more than `MOST_WATCHED` callers
 MOST_WATCHED = 64
 THREAD_PAUSE = 0.02  # for a thread to act on an outcome, unless it comes to its next step sooner
 
@@ -61,6 +60,7 @@ class Dispatcher:
         self.open: set[Turn] = set()
         self.working = 0
         """How much work the library is doing for the handler, such as copying a file. Replay waits for it."""
+        self.pause = Pause()
         self.has_news = False
         """Whether this attempt has been given an outcome that no earlier one had."""
         self._expected = {entry.position: entry for entry in expected}
@@ -365,7 +365,7 @@ class Dispatcher:
             while self._handed_to and (left := until - self._loop.time()) > 0:
                 await self._changed_within(left)
         self._handed_to = None
-        await settle(self.pace)
+        await self.pause.take(self.pace)
 
     async def _changed_within(self, seconds: float) -> bool:
         self._changed.clear()
@@ -386,16 +386,3 @@ class Dispatcher:
         callers: list[Any] = [self.main, *self._latest_call]
         roots = [caller for caller in callers if isinstance(caller, asyncio.Task)]
         return Activity(roots, self.blocked, with_timers=with_timers)
-
-
-async def settle(pace: Callable[[], Pace | None]) -> None:
-    """Return once the handler has done all that it can do at once."""
-    was_ready = True
-    for tick in range(1, MOST_TICKS):
-        await asyncio.sleep(0)
-        if tick >= FEWEST_TICKS:
-            if (now := pace()) is None and tick < TICKS_UNWATCHED:
-                continue
-            if now is not Pace.READY and not was_ready:  # twice, as a task that ends takes a tick to wake another
-                return
-            was_ready = now is Pace.READY

@@ -17,7 +17,7 @@ from typing import Any
 
 from mcp_jobs.handler.masked_logs import learn_secrets
 from mcp_jobs.handler.replay.activity import Activity, Pace, Timer, threads_are_at_rest
-from mcp_jobs.handler.replay.order import settle
+from mcp_jobs.handler.replay.pacing import settle
 from mcp_jobs.handler.steps import Steps
 from mcp_jobs.handler.waits.kinds import Wait
 from mcp_jobs.handler.waits.questions import Suspended
