@@ -8,14 +8,8 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-from pydantic import BaseModel
-
 from mcp_jobs import JobServer
 from mcp_jobs.testing import harness
-
-
-class Report(BaseModel):
-    total: int
 
 
 def readers_own():
@@ -23,7 +17,6 @@ def readers_own():
     return {
         "server": JobServer("reader"),
         "job": SimpleNamespace(owner="local"),
-        "Report": Report,
         "SECRET": "whsec_bWFkZSB1cA==",
         "credit": print,
     }
