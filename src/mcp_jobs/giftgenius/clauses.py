@@ -244,12 +244,23 @@ def cut(parts: list[str], scan: Callable[[str], list[Token]]) -> list[Clause]:
                 ends = mark is Gap.STOP and gap not in (Gap.QUESTION, Gap.COLON)
                 if mark is Gap.QUESTION and clauses:
                     clauses[-1].is_question = True
+                if gap is None and text in ":=":
+                    clauses[-1:] = _with_label_apart(clauses[-1])
                 gap = mark if gap is None or ends or mark is Gap.COLON else gap
             elif tokens := scan(text):
                 for statement in _statements(tokens):
                     clauses.append(Clause(item, gap or Gap.WORD, statement))
                     gap = None
     return clauses
+
+
+def _with_label_apart(clause: Clause) -> list[Clause]:
+    """In "Likes: dogs Dislikes: cats", nothing stands between the end of one list and the label of the next."""
+    if clause.roles[-1] not in ("hate", "liking") or clause.roles[-2:-1] not in (["term"], ["thing"], ["unknown"]):
+        return [clause]
+    if clause.gap not in (Gap.COMMA, Gap.COLON, Gap.DASH):
+        return [clause]  # the whole is the label, as "Food allergies:" is
+    return [Clause(clause.item, clause.gap, clause.tokens[:-1]), Clause(clause.item, Gap.LINE, clause.tokens[-1:])]
 
 
 def _statements(tokens: list[Token]) -> Iterator[list[Token]]:

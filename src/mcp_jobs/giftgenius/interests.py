@@ -180,7 +180,7 @@ def _add(taste: Taste, clause: Clause, wanted: set[str], excepted: set[str]) -> 
                 interests += token.meaning.interests
     if clause.stance is Stance.UNCLEAR:
         # A plain wish elsewhere in the answer still stands, unless the gift could do harm or this clause objects.
-        takes_back = clause.objects or clause.has("but", "doubt")
+        takes_back = clause.objects or clause.has("but")
         interests = [name for name in interests if may_harm(name) or name not in wanted or takes_back]
         taste.unclear |= bool(clause.topics) or not clause.is_item
     for entry in (REFUSALS[thing] for thing in things):

@@ -79,7 +79,7 @@ def _is_heading(clause: Clause, following: Clause, *, first: bool) -> bool:
         return False
     if following.gap is Gap.COLON or clause.names_nothing:
         on_own_line = clause.gap is following.gap is Gap.LINE and not clause.has("thing", "term")
-        own_sentence = clause.has("subject") and not clause.has("hate", *LIKINGS)
+        own_sentence = clause.says("hobbies") or (clause.has("subject") and not clause.has("hate", *LIKINGS))
         opens = first and _is_bare_negation(clause) and not own_sentence  # "Please avoid. Wine", not "I don't drive"
         return following.gap in _ANSWERING or on_own_line or opens
     return False
@@ -130,11 +130,14 @@ def _is_remark(clause: Clause, previous: Clause, following: Clause | None) -> bo
         return not clause.topics or clause.objects
     if not clause.names_nothing:
         explains = clause.stance is Stance.UNCLEAR and clause.gap in (*_ANSWERING, Gap.OPEN)
-        return explains or (clause.begins_with_topic and not clause.is_item and clause.gap is Gap.COMMA)
+        judges = clause.objects or clause.has("doubt", "is") or clause.acts_on_writer or not previous.is_pastime
+        return explains or (judges and clause.begins_with_topic and not clause.is_item and clause.gap is Gap.COMMA)
     if clause.gap in _ANSWERING:
         return True
     label = (Gap.COLON, Gap.DASH, Gap.LINE) if clause.has("hate") else (Gap.COLON,)
     on_own_line = clause.gap is Gap.LINE and not clause.has("unknown", "doubt")
+    if following and clause.gap is Gap.LINE and following.gap is Gap.DASH and following.topics:
+        return False  # a label on a line of its own: "Rather not - toiletries"
     if following and following.gap in label and (following.has(*CONTENT) or following.is_blank or on_own_line):
         return False
     of_one = previous.gap not in _IN_LIST and not (following and following.gap in _IN_LIST)

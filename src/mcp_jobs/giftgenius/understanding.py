@@ -15,7 +15,8 @@ def own_stance(clause: Clause, previous: Clause | None, following: Clause | None
         return Stance.UNCLEAR if start.topics and start.has(*LIKINGS) else Stance.REFUSED
     if previous and _is_reservation(clause, previous):
         return Stance.UNCLEAR
-    if following and following.gap is Gap.QUESTION and clause.topics and following.topics:  # "Wine? I prefer tea"
+    is_answered = following and following.gap is Gap.QUESTION and following.topics  # "Wine? I prefer tea"
+    if is_answered and clause.topics and not clause.says("maybe", "perhaps", "probably"):
         return Stance.UNCLEAR
     says_little = not clause.has(*LIKINGS, *CONTENT, "quality")
     if says_little and (clause.is_question or clause.gap in (Gap.COLON, Gap.QUESTION)):  # "Golf? Please."
@@ -37,7 +38,9 @@ def is_understood(clause: Clause, *, strictly: bool = False) -> bool:
         before, after = roles[:at], roles[at + 1 :]
         if outright and _is_passing(role, before, after, clause):
             continue
-        if role in ("doubt", "complaint", "hedge", "opt_out") or (role == "but" and not (liked or after)):
+        if role in ("doubt", "complaint", "hedge", "opt_out") or (
+            role == "but" and not (liked or after or clause.is_pastime)
+        ):
             return False
         if role == "is" and not liked and (clause.roles[-1] != "term" or "term" in before):  # "wine is expensive"
             return False
@@ -47,7 +50,9 @@ def is_understood(clause: Clause, *, strictly: bool = False) -> bool:
             return False
         if role == "like" and "term" in before and before[-1] != "term":  # "beer smells like bread"
             return False
-        beside_self = "with" in before or (outright and before[:2] == ["subject", "term"])
+        beside_self = (
+            "with" in before or before[-2:] == ["term", "and"] or (outright and before[:2] == ["subject", "term"])
+        )
         if role == "person" and not (beside_self and {*after}.isdisjoint([*LIKINGS, "is"])):
             return False  # "my wife loves golf"
         if role == "unknown" and (strictly or not _is_name(before, after, clause)):
@@ -80,4 +85,10 @@ def _is_name(before: list[str], after: list[str], clause: Clause) -> bool:
 def _is_reservation(clause: Clause, wish: Clause) -> bool:
     """After a wish, a "but" that adds no new one can only limit it: "I love books, but I choose my own"."""
     adds_wish = clause.has("liking") if clause.refers_back else not clause.interests <= wish.interests
-    return clause.is_retort and wish.stance is Stance.WANTED and bool(wish.interests) and not adds_wish
+    return (
+        clause.is_retort
+        and len(clause.roles) > 3
+        and wish.stance is Stance.WANTED
+        and bool(wish.interests)
+        and not adds_wish
+    )
