@@ -65,7 +65,7 @@ class Environments:
         await tx.execute(ADD_RULES, self._server, secrets.token_hex(16))
         salt, ignored, known = await self._read()
         digests = {
-            name.encode(errors="replace").decode(): _salted(salt, name, value)
+            name.encode(errors="backslashreplace").decode(): _salted(salt, name, value)
             for name, value in _counting(variables, ignored).items()
         }
         environment = digest(salt, digests)

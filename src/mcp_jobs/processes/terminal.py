@@ -7,7 +7,6 @@ MOST_LINES = 40
 MOST_CHARACTERS = 4000
 LINES_KEPT = 200  # a redraw may go further up than what is shown
 LARGEST_BACKLOG = 64 * 1024  # bytes; what came before these has scrolled away
-LONGEST_SEQUENCE = 2048
 
 _TOKEN = re.compile(
     r"(?P<text>[^\x00-\x08\x0a-\x1f\x7f-\x9f]+)"
@@ -52,7 +51,7 @@ class Terminal:
             if backlog.count(b"\n") > 1:
                 self._lines, self._row, self._column = [""], 0, 0
         text, self._unfinished = self._unfinished + self._decoder.decode(backlog), ""
-        if cut := _UNFINISHED.search(text, max(len(text) - LONGEST_SEQUENCE, 0)):
+        if cut := _UNFINISHED.search(text, max(len(text) - LARGEST_BACKLOG, 0)):
             text, self._unfinished = text[: cut.start()], cut[0]
         for token in _TOKEN.finditer(text):
             if token["text"]:

@@ -41,7 +41,7 @@ class Number:
 
 _DECODER = json.JSONDecoder(
     parse_float=lambda text: value if repr(value := float(text)) == text else Number(text),
-    parse_int=lambda text: int(text) if len(text) < LONGEST_INTEGER else Number(text),
+    parse_int=lambda text: int(text) if len(text) < LONGEST_INTEGER and text != "-0" else Number(text),
 )
 _MARK = os.urandom(16).hex()
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=lambda number: f"{_MARK}{number.text}")
@@ -98,7 +98,7 @@ class Message(NamedTuple):
     """What is sent on: the bytes that came, unless something had to change."""
 
     @classmethod
-    def of(cls, **fields: Any) -> "Message":
+    def of(cls, /, **fields: Any) -> "Message":
         data = {"jsonrpc": "2.0", **fields}
         return cls(data, dumps(data) + b"\n")
 

@@ -1,7 +1,7 @@
 """A wrapped tool's output schema, widened in a few words so that it also admits a job's snapshot."""
 
 from typing import Any
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import unquote, urldefrag, urljoin
 
 from mcp_jobs.model.basics import Json
 from mcp_jobs.wrap.messages import without
@@ -11,7 +11,7 @@ SNAPSHOT = {"type": "object", "properties": {"jobId": {"type": "string"}}, "requ
 FASTMCP_WRAPS = "x-fastmcp-wrap-result"
 AT_THE_ROOT = ("$schema", "$id", "$defs", "definitions", "$vocabulary")
 OF_DATA = ("const", "enum", "default", "examples")
-OF_NAMES = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+OF_NAMES = ("properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions")
 
 
 def admitting_a_snapshot(schema: Json) -> Json:
@@ -53,6 +53,6 @@ class _Mover:
     def _reference(self, reference: str, base: str) -> str:
         document, _, pointer = reference.partition("#")
         is_into_root = (urljoin(base, document) if document else base) == self._root
-        if is_into_root and pointer.startswith("/") and pointer.split("/")[1] not in self._stays:
+        if is_into_root and pointer.startswith("/") and unquote(pointer).split("/")[1] not in self._stays:
             return f"{document}#/anyOf/0{pointer}"
         return reference

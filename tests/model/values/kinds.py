@@ -223,7 +223,11 @@ typed_values = declared_values | st.tuples(st.just(Any), undeclared)
 def exactly(value):
     """A form in which `==` also tells types and unset fields apart, and holds for NaN."""
     if isinstance(value, BaseModel):
-        return type(value), exactly(vars(value)), value.model_extra, value.__pydantic_private__, value.model_fields_set
+        return (
+            type(value),
+            *map(exactly, (vars(value), value.model_extra, value.__pydantic_private__)),
+            value.model_fields_set,
+        )
     if is_dataclass(value):
         return type(value), *(exactly(getattr(value, each.name)) for each in fields(value))
     if isinstance(value, SimpleNamespace):

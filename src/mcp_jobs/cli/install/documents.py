@@ -152,7 +152,7 @@ class JsonDocument(Document):
 
 def _as_plain_json(text: str) -> str:
     """With spaces in place of comments and trailing commas, so that every value keeps its position."""
-    letters, comma = list(text), None
+    letters, comma, last = list(text), None, ""
     for start, kind, token in JsonLexer().get_tokens_unprocessed(text):
         if kind in Comment:
             letters[start : start + len(token)] = re.sub(r"[^\r\n]", " ", token)
@@ -160,9 +160,9 @@ def _as_plain_json(text: str) -> str:
             for place, mark in enumerate(token, start):
                 if comma is not None and mark in "]}":
                     letters[comma] = " "
-                comma = place if mark == "," else None
+                comma, last = place if mark == "," and last not in ("[", "{") else None, mark
         elif token.strip():
-            comma = None
+            comma, last = None, token
     return "".join(letters)
 
 

@@ -20,6 +20,7 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import STATUSES
 
 _AGE = re.compile(r"(\d+(?:\.\d+)?) ?(s|m|min|h|d|w)")
+_NOT_UTF8 = re.compile("[\ud800-\udfff]")  # what Python makes of such bytes in an argument
 _SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 Status = StrEnum("Status", STATUSES)  # type: ignore[misc]
@@ -67,6 +68,9 @@ class Given:
         """
         if default_statuses and (empty := [name for name, text in self._texts.items() if text == ""]):
             raise JobError("invalid_arguments", f"--{empty[0]} is empty.", "Give it a value, or leave it out.")
+        for name, text in self._texts.items():
+            if text and _NOT_UTF8.search(text):
+                raise JobError("invalid_arguments", f"--{name} is not UTF-8 text.", "Set your terminal to UTF-8.")
         return search.Filters(
             [status.value for status in self.statuses or ()] or default_statuses,
             tool=self.tool,

@@ -8,7 +8,6 @@ something new is written, and then go in by their numbers.
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from os.path import commonprefix
 
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.journal import Piece
@@ -55,7 +54,7 @@ class TextStream:
             return part
         self._recorded = ["".join(self._recorded)]
         had = self._recorded[0][self._agreed : self._agreed + len(part)]
-        same = len(part) if had == part else len(commonprefix([had, part]))  # noqa: RUF071
+        same = len(part) if had == part else next((at for at, letter in enumerate(had) if letter != part[at]), len(had))
         self._agreed += same
         return part[same:]
 

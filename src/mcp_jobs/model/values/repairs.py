@@ -171,7 +171,7 @@ class Repairer:
         options = [value.maxlen] if type(value) is deque and value.maxlen is not None else []
         is_alike = type(base) is type(value) and len(base) == len(value) and not options
         if isinstance(value, set | frozenset):
-            if is_alike and value == base:
+            if is_alike and {(type(item), item) for item in value} == {(type(item), item) for item in base}:
                 return []
             base, is_alike = NOTHING, False  # its order is not the same in the next process
         name = "" if is_alike else self._name(value, declared, path)
