@@ -20,7 +20,7 @@ async def test_a_damaged_filter_is_applied_or_refused(ledger):
     server, dice = shop(ledger), random.Random(33)
     async with server.jobs:
         job_id = await ended(server, "refuse", owner="ada")
-    right = {"--tool": "refuse", "--owner": "ada", "--code": "no_stock", "--parent": job_id}
+    right = {"--tool": "refuse", "--owner": "ada", "--code": "no_stock", "--parent": job_id, "--server": "test"}
     wrong = [(flag, damaged(dice, text, PIECES, 1)) for flag, text in right.items() for _ in range(6)]
     wrong += [(flag, text + odd) for flag, text in right.items() for odd in (NOT_UTF8, "%", "'")]
     times = [*TIMES, "9" * 400 + "w", *(damaged(dice, dice.choice(TIMES), PIECES, 1) for _ in range(30))]

@@ -7,7 +7,7 @@ import typer
 from pydantic_core import from_json
 
 from mcp_jobs.cli.operating.commands import JobId
-from mcp_jobs.cli.operating.invocation import AsJson, Server, Where, operate
+from mcp_jobs.cli.operating.invocation import AsJson, Server, Where, check_encoding, operate
 from mcp_jobs.ledger.operator import answers
 from mcp_jobs.ledger.operator.diagnosis import summary
 from mcp_jobs.ledger.operator.ledgers import Ledgers
@@ -29,6 +29,7 @@ def answer(
     """
 
     async def work(ledgers: Ledgers) -> Json:
+        check_encoding("The key", key)
         operator, _ = await ledgers.find(job_id)
         return ledgers.named(summary(await answers.answer(operator, job_id, {key: _parsed(given)})))
 

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from mcp_jobs.cli.operating import screen
+from mcp_jobs.cli.operating.invocation import check_encoding
 from mcp_jobs.cli.operating.wording import quoted
 from mcp_jobs.ledger.operator import search
 from mcp_jobs.ledger.operator.ledgers import Ledgers
@@ -20,7 +21,6 @@ from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import STATUSES
 
 _AGE = re.compile(r"(\d+(?:\.\d+)?) ?(s|m|min|h|d|w)")
-_NOT_UTF8 = re.compile("[\ud800-\udfff]")  # what Python makes of such bytes in an argument
 _SECONDS = {"s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 Status = StrEnum("Status", STATUSES)  # type: ignore[misc]
@@ -69,8 +69,7 @@ class Given:
         if default_statuses and (empty := [name for name, text in self._texts.items() if text == ""]):
             raise JobError("invalid_arguments", f"--{empty[0]} is empty.", "Give it a value, or leave it out.")
         for name, text in self._texts.items():
-            if text and _NOT_UTF8.search(text):
-                raise JobError("invalid_arguments", f"--{name} is not UTF-8 text.", "Set your terminal to UTF-8.")
+            check_encoding(f"--{name}", text)
         return search.Filters(
             [status.value for status in self.statuses or ()] or default_statuses,
             tool=self.tool,

@@ -40,6 +40,7 @@ def operate(ledger: str | None, server: str | None, work: Callable[[Ledgers], Aw
     """Run `work` on the ledger that is named, or on all default ones. A refusal becomes a message and an exit code."""
 
     async def run() -> T:
+        check_encoding("--server", server)
         async with Ledgers.open(ledger or os.environ.get("MCP_JOBS_URL"), server or None) as ledgers:
             if server:
                 await ledgers.each(_note_if_server_is_unknown)
@@ -56,6 +57,14 @@ def operate(ledger: str | None, server: str | None, work: Callable[[Ledgers], Aw
             typer.echo(json.dumps({"error": error.to_wire()}))
         screen.show_error(error)
         raise typer.Exit(_EXITS.get(error.code, Exit.NO_LEDGER)) from None
+
+
+def check_encoding(name: str, argument: str | None) -> None:
+    """Python reads bytes that are not UTF-8 as surrogates, which no database takes."""
+    try:
+        (argument or "").encode()
+    except UnicodeEncodeError:
+        raise JobError("invalid_arguments", f"{name} is not UTF-8 text.", "Set your terminal to UTF-8.") from None
 
 
 async def _note_if_server_is_unknown(operator: Operator) -> None:
