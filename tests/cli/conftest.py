@@ -1,7 +1,20 @@
 import pytest
 
 from tests.cli.browsing import dashboard, open_page
+from tests.cli.shop import Commands, shop
 from tests.server.widget.harness import chromium
+
+
+@pytest.fixture
+async def server(ledger):
+    server = shop(ledger)
+    async with server.jobs:
+        yield server
+
+
+@pytest.fixture
+def cli(ledger):
+    return Commands("--ledger", ledger)
 
 
 @pytest.fixture

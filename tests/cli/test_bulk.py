@@ -10,22 +10,10 @@ import pytest
 
 from mcp_jobs import JobError
 from mcp_jobs.ledger.operator import bulk, search
-from tests.cli.shop import Commands, ended, shop
+from tests.cli.shop import ended, shop
 from tests.support.app import lines
 from tests.support.needs import posix_signals
 from tests.support.waiting import snapshot_where, until
-
-
-@pytest.fixture
-async def server(ledger):
-    server = shop(ledger)
-    async with server.jobs:
-        yield server
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 @pytest.fixture

@@ -9,17 +9,10 @@ from pydantic import BaseModel, Field
 
 from mcp_jobs import Job
 from tests.cli.browsing import button, check_looks, open_job, row_of, shows
-from tests.cli.shop import Commands, ended, release, shop
+from tests.cli.shop import Commands, ended, release
 from tests.support.app import add, lines, note
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-async def server(ledger):
-    server = shop(ledger)
-    async with server.jobs:
-        yield server
 
 
 async def test_a_parent_whose_cleanup_has_run_gets_the_two_choices(page, server, gate):

@@ -17,13 +17,6 @@ pytestmark = pytest.mark.slow
 DANA = "https://login.example.com/#dana.white"
 
 
-@pytest.fixture
-async def server(ledger):
-    server = shop(ledger)
-    async with server.jobs:
-        yield server
-
-
 async def sums(server, count, start=0):
     """Their ids, newest first."""
     jobs = [await server.jobs.submit("add", {"a": start + n, "b": 0}) for n in range(count)]

@@ -13,18 +13,11 @@ from pydantic import BaseModel
 
 from mcp_jobs import Job, Snooze
 from tests.cli.browsing import ZONE, button, check_looks, link, open_job, row_of, shows
-from tests.cli.shop import Commands, ended, shop
+from tests.cli.shop import Commands, ended
 from tests.support.app import Confirmation
 from tests.support.waiting import snapshot_where
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-async def server(ledger):
-    server = shop(ledger)
-    async with server.jobs:
-        yield server
 
 
 async def top_of(part):

@@ -6,8 +6,8 @@ from collections import defaultdict
 import pytest
 
 from mcp_jobs import BlockingJob, Job, JobError
-from tests.cli.shop import Commands, ended
-from tests.support.app import Confirmation
+from tests.cli.shop import ended
+from tests.support.app import Confirmation, new_server
 from tests.support.waiting import until
 
 
@@ -41,12 +41,9 @@ def till():
 
 
 @pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
+async def server(ledger, till):
+    server = new_server(ledger=ledger)
 
-
-@pytest.fixture
-async def server(server, till):
     @server.job()
     async def checkout(job: Job) -> int:
         charge_key = job.step_key("charge")

@@ -5,16 +5,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from mcp_jobs.ledger.operator import health
-from tests.cli.shop import Commands, ended, shop
+from tests.cli.shop import ended, shop
 from tests.fleet.test_celery import NO_SWEEP, Fleet
 from tests.support.app import new_server
 from tests.support.needs import posix_signals
 from tests.support.waiting import snapshot_where, until
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 async def with_processes(cli, count):

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from mcp_jobs import Snooze
 from mcp_jobs.ledger.record import lifecycle
 from tests.cli.browsing import check_looks, dashboard, open_job, open_page, row_of, shows
-from tests.cli.shop import Commands, shop
+from tests.cli.shop import shop
 from tests.fleet import app as fleet
 from tests.support.app import gated, new_server
 from tests.support.waiting import snapshot_where, until
@@ -23,11 +23,6 @@ async def server(ledger):
     server = shop(ledger, concurrency=2)
     async with server.jobs:
         yield server
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 async def submitted(server, tool, count, **arguments):

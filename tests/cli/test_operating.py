@@ -23,18 +23,6 @@ from tests.support.waiting import snapshot_where
 TERMINAL = {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "80"}
 
 
-@pytest.fixture
-async def server(ledger):
-    server = shop(ledger)
-    async with server.jobs:
-        yield server
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
-
-
 async def at_the_gate(server, gate):
     job = await server.jobs.submit("gated", {"gate": str(gate)})
     return (await snapshot_where(server.jobs, job.job_id, lambda job: job.stage == "Waiting")).job_id

@@ -4,14 +4,10 @@ import pytest
 from mcp import Client
 
 from mcp_jobs import Job, JobError
-from tests.cli.shop import Commands, ended, shop
+from tests.cli.shop import ended, shop
 from tests.fleet.test_celery import NO_SWEEP, Fleet
+from tests.support.app import new_server
 from tests.support.waiting import snapshot_where, until
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 async def knows_its_tools(cli):
@@ -53,8 +49,8 @@ async def test_a_call_is_accepted_and_told_why_it_waits(ledger):
         assert await server.jobs.result(answer.structured_content["jobId"]) == 3
 
 
-async def test_a_handler_that_rests_in_memory_does_not_go_on(server, cli):
-    heard = []
+async def test_a_handler_that_rests_in_memory_does_not_go_on(ledger, cli):
+    server, heard = new_server(ledger=ledger), []
 
     @server.job()
     async def listen(job: Job) -> None:

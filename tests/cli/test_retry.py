@@ -1,25 +1,12 @@
 import asyncio
 
-import pytest
 from mcp import Client
 
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.retry import retry
-from tests.cli.shop import Commands, ended, shop
+from tests.cli.shop import ended, shop
 from tests.support.app import lines
 from tests.support.waiting import until
-
-
-@pytest.fixture
-async def server(ledger):
-    server = shop(ledger)
-    async with server.jobs:
-        yield server
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 async def retried(server, cli, job_id, *flags):

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from mcp_jobs import Job
 from tests.cli.browsing import button, check_looks, link, lists, open_job, row_of, shows
-from tests.cli.shop import Commands, ended, shop
+from tests.cli.shop import ended, shop
 from tests.handler.waits.support import children_of, children_where, started, suspended
 from tests.support.driving import runtime_of
 from tests.support.waiting import until
@@ -51,11 +51,6 @@ async def server(ledger):
     server.job("nightly", cron="0 3 * * *", tz="Asia/Kolkata")(trial)
     async with server.jobs:
         yield server
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 async def test_the_failed_child_of_a_large_parent_is_one_click_away(page, server, cli):

@@ -7,7 +7,8 @@ import zlib
 from dataclasses import dataclass, replace
 
 from tests.laws.replay.interpreter import is_planned, leaves, without_loop
-from tests.laws.replay.operations import FOR_EVER, Journalled, Operation, Sleep, Step
+from tests.laws.replay.operations import FOR_EVER, Sleep, Step
+from tests.laws.replay.programs import Journalled, Operation
 
 
 def _ends_in_journal(block):

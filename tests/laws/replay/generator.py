@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from tests.laws.replay import branching, operations
-from tests.laws.replay.operations import Place, is_fair
+from tests.laws.replay.programs import Place, is_fair
 
 FEATURES = frozenset({"races", "catches", "reports"})
 """Those that need the journal. A program without them has one way to go, which makes it a test of the oracle."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tests.laws.replay.branching import walk
 from tests.laws.replay.driver import AT_ONCE
-from tests.laws.replay.operations import Place, is_fair
+from tests.laws.replay.programs import Place, is_fair
 
 TRIES = 2  # of each smaller program, as a failure may depend on timing
 

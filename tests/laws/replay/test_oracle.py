@@ -6,7 +6,7 @@ from tests.laws.replay import oracle
 from tests.laws.replay.branching import Race, walk
 from tests.laws.replay.driver import driving
 from tests.laws.replay.generator import as_python, program_of
-from tests.laws.replay.operations import Place, is_fair
+from tests.laws.replay.programs import Place, is_fair
 from tests.laws.replay.shrinking import shrink
 from tests.laws.replay.survey import describe, survey
 
