@@ -17,7 +17,7 @@ from tests.server.events.conftest import certificate  # noqa: F401
 from tests.support.forking import start_python
 from tests.support.needs import ROOT
 
-PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {str(path.relative_to(ROOT)): path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 MODULES = (
     "mcp_jobs",
     "mcp_jobs.testing",
