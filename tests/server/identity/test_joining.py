@@ -5,14 +5,16 @@ import itertools
 from contextlib import suppress
 from typing import Annotated
 
+import httpx2
 import pytest
 from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 from mcp.server.mcpserver import Resolve
 
 from tests.server.adopting.app import build
 from tests.server.adopting.test_context import both, connected
-from tests.support.app import lines, passed
-from tests.support.clients import data
+from tests.support.app import lines, new_server, passed
+from tests.support.clients import Bearer, data
 from tests.support.waiting import until
 
 
@@ -58,6 +60,32 @@ async def test_an_answered_call_is_not_joined_while_one_that_was_made_with_it_is
         gate.touch()
         await second
         assert third["jobId"] != first["jobId"] and len(await server.jobs.list()) == 3
+
+
+@pytest.mark.parametrize(("mode", "has_token"), [("auto", True), ("legacy", False)])
+async def test_over_http_a_call_that_does_not_wait_stays_open_for_its_twins(
+    mode, has_token, tmp_path, gate, monkeypatch
+):
+    monkeypatch.setattr("mcp_jobs.server.tools.calls.TIME_FOR_TWINS_OVER_HTTP", 3600)
+    server, began = new_server(ledger=tmp_path / "ledger.db", auth=has_token), []
+
+    @server.job(wait=0)
+    async def new_voucher() -> None:
+        began.append(1)
+        await passed(gate)
+
+    app = server.streamable_http_app(json_response=True)
+    async with (
+        app.router.lifespan_context(app),
+        httpx2.AsyncClient(transport=httpx2.ASGITransport(app), auth=Bearer("token:app:ada:")) as http,
+        Client(streamable_http_client("http://127.0.0.1:8000/mcp", http_client=http), mode=mode) as client,
+    ):
+        first = asyncio.create_task(data(client, "new_voucher"))
+        await until(lambda: began)
+        second = asyncio.create_task(data(client, "new_voucher"))
+        await until(lambda: len(began) == 2 or second.done())
+        gate.touch()
+        assert (await first)["jobId"] != (await second)["jobId"]
 
 
 async def test_a_call_that_has_been_open_for_a_while_is_joined_and_the_answer_says_so(server, gate, monkeypatch):

@@ -25,6 +25,10 @@ class OpenCall:
     was_given_up: bool = False
 
     @property
+    def can_be_joined(self) -> bool:
+        return self.start is not None
+
+    @property
     def may_be_retried(self) -> bool:
         """A request's cancel takes a few turns of the loop to end its task, and the repeat may be faster."""
         is_given_up = self.was_given_up or bool(self.task and self.task.cancelling())

@@ -25,6 +25,8 @@ from mcp_jobs.server.view_context import ViewContext, is_without_http
 
 TIME_FOR_TWINS = 0.003
 """Seconds. A commit can be faster than the reading of the next line, whose call would then be taken for a retry."""
+TIME_FOR_TWINS_OVER_HTTP = 0.05
+"""Calls that are made at once arrive further apart there, as each has a TCP connection of its own."""
 
 
 async def call_job(
@@ -145,9 +147,18 @@ async def start_job(
         links=links_for(views.files, ctx),
         request=call,
     )
-    if not call.will_wait and key is None and tool.handler.dedupe and is_on_stdio(views.files, ctx):
-        await anyio.sleep(TIME_FOR_TWINS)
+    if not call.will_wait and key is None and call.can_be_joined:
+        await _stay_open_for_twins(views, ctx, job)
     return job
+
+
+async def _stay_open_for_twins(views: ViewContext, ctx: RequestContext | None, job: JobView) -> None:
+    """Only an open call can be told from a retry. Once the job has ended, no call joins it anyway."""
+    if is_on_stdio(views.files, ctx):
+        await anyio.sleep(TIME_FOR_TWINS)
+    elif ctx and not is_without_http(ctx):
+        with suppress(JobError):  # the job exists, so the caller must get its id whatever befell the read
+            await views.api.wait(job.id, job.viewer, TIME_FOR_TWINS_OVER_HTTP, lambda job: job.ended)
 
 
 async def wait_for(
