@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 import sys
+import time
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -98,6 +99,10 @@ def stored(ledger, tmp_path, request):
         return b"".join(contents)
 
     return read
+
+
+async def passed_gate(gate: str) -> None:
+    await passed(gate)
 
 
 def traces_in(data, *texts):
@@ -290,6 +295,37 @@ async def test_what_expired_earlier_leaves_the_free_pages_too(server, cli, ledge
 
     await cli("purge", "--owner", ADA, "--yes")
     assert traces_in(stored(), ADA, BOB) == [BOB]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ledger", ["sqlite"], indirect=True)
+async def test_a_long_rewrite_of_the_file_fails_no_call_and_no_job(cli, ledger, gate, stored, monkeypatch):
+    rewriting = []
+
+    class Slow(erasing.Connection):
+        """As with a large ledger, the rewrite outlasts a write's patience and a lease."""
+
+        def execute(self, sql):
+            if sql == "VACUUM":
+                rewriting.append(True)
+                time.sleep(3.2)
+            return super().execute(sql)
+
+    monkeypatch.setattr(erasing, "Connection", Slow)
+    worker, front = new_server(ledger=ledger, lease=3), new_server(ledger=ledger, lease=3, concurrency=0)
+    for server in (worker, front):
+        server.job("once", recover=0)(passed_gate)
+    async with worker.jobs, front.jobs:
+        adas = await ended(worker, "once", owner=ADA, gate="")
+        running = (await worker.jobs.submit("once", {"gate": str(gate)})).job_id
+        await snapshot_where(worker.jobs, running, lambda job: job.status == "running")
+        purging = asyncio.create_task(cli("purge", "--owner", ADA, "--yes"))
+        await until(lambda: rewriting)
+        meanwhile = (await worker.jobs.submit("once", {"gate": ""})).job_id
+        await purging
+        gate.touch()
+        assert [(await worker.jobs.wait(each)).status for each in (running, meanwhile)] == ["completed"] * 2
+        assert traces_in(stored(), ADA, adas) == []
 
 
 @pytest.mark.parametrize("ledger", ["sqlite"], indirect=True)

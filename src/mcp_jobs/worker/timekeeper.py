@@ -7,6 +7,7 @@ import asyncio
 import time
 
 from mcp_jobs.ledger.batch import Batch
+from mcp_jobs.ledger.drivers.location import was_rewritten_within
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.record import lifecycle
@@ -63,4 +64,8 @@ class Timekeeper:
     def _apply(self, row: JobRow) -> None:
         self._notice_own_absence()  # again, as this write may have waited for the ledger
         ours = (row.id, row.fence) in self._claimant.leases
-        lifecycle.pass_time(row, take_over=not ours and time.time() >= self._take_over_from)
+        lifecycle.pass_time(row, take_over=bool(row.worker) and not ours and self._holder_could_renew())
+
+    def _holder_could_renew(self) -> bool:
+        was_kept_out = was_rewritten_within(self._ledger.database, self._claimant.lease)
+        return time.time() >= self._take_over_from and not was_kept_out

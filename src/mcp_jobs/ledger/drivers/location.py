@@ -11,6 +11,7 @@ import platformdirs
 from mcp_jobs.ledger.database import Database
 from mcp_jobs.ledger.drivers.postgres.pasted import means_postgres
 from mcp_jobs.ledger.drivers.sqlite.database import SqliteDatabase
+from mcp_jobs.ledger.drivers.sqlite.files import SqliteFiles
 from mcp_jobs.model.errors import LedgerError
 
 Location = str | os.PathLike[str]
@@ -49,6 +50,11 @@ def _file_at(where: str) -> Path:
 
 def file_of(database: Database) -> Path | None:
     return Path(database.name) if isinstance(database, SqliteDatabase) else None
+
+
+def was_rewritten_within(database: Database, seconds: float) -> bool:
+    """A purge rewrites a SQLite ledger, and no process can write meanwhile."""
+    return (file := file_of(database)) is not None and SqliteFiles(file).was_rewritten_within(seconds)
 
 
 def log_of(database: Database, server: str) -> str:

@@ -22,10 +22,10 @@ def erase_what_was_deleted(path: Path) -> None:
             connection.execute("PRAGMA synchronous=FULL")
             connection.execute("PRAGMA fullfsync=ON")
             connection.hold_files()
-            with files.locked(FIRST_LOCK_WAIT):
+            with files.rewriting(FIRST_LOCK_WAIT):
                 connection.execute("VACUUM")
             for _ in range(TRIES):
-                with files.locked(FIRST_LOCK_WAIT):
+                with files.rewriting(FIRST_LOCK_WAIT):
                     [(is_busy, _, _)] = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
                 if not is_busy:
                     return

@@ -11,7 +11,7 @@ import sys
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from mcp_jobs.ledger.drivers.sqlite.write_lock import write_lock
+from mcp_jobs.ledger.drivers.sqlite.write_lock import POLL_INTERVAL, lock_for_rewrite, was_rewritten_within, write_lock
 from mcp_jobs.model.errors import LedgerError
 
 MARGIN = 512 * 1024  # enough for the smallest step of a sweep
@@ -25,10 +25,17 @@ class SqliteFiles:
         self._path = path
         self._log = Path(f"{path}-wal")
         self._reserve = Path(f"{path}.reserve")
+        self._lock = f"{path}.lock"
         self._opened: dict[Path, os.stat_result] = {}
 
-    def locked(self, timeout: float, poll_interval: float = 0.001) -> AbstractContextManager[None]:
-        return write_lock(f"{self._path}.lock", timeout, poll_interval)
+    def locked(self, timeout: float, poll_interval: float = POLL_INTERVAL) -> AbstractContextManager[None]:
+        return write_lock(self._lock, timeout, poll_interval)
+
+    def rewriting(self, timeout: float) -> AbstractContextManager[None]:
+        return lock_for_rewrite(self._lock, timeout)
+
+    def was_rewritten_within(self, seconds: float) -> bool:
+        return was_rewritten_within(self._lock, seconds)
 
     def check_main(self) -> None:
         """SQLite goes on writing to a file that has lost its name, and nobody could ever read that."""
