@@ -71,8 +71,8 @@ class Database(Protocol):
     runs_statements_alone: bool
     """Whether `OneStatement` saves round trips."""
 
-    may_doze: bool
-    """Whether a quiet ledger may be looked at less often. Not in a process that lives on others' commits."""
+    dozing_poll: float | None
+    """Seconds between two looks at a quiet ledger, for a driver that polls. None keeps its usual pace."""
     eager: bool
     """Set while someone waits for a change, so that a driver that polls does so more often."""
 

@@ -2,12 +2,27 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from mcp_jobs.ledger.database import Database
 from mcp_jobs.ledger.life_locks import LifeLocks
 
 VARIABLE = "MCP_JOBS_ASSIGNMENT"
+IDLE_LOOK_INTERVAL = 1.0  # the tick of the other duties, so that these looks wake neither process once more
+LONG_DOZING_POLL = 2.0
+
+
+@contextmanager
+def dozing_longer(database: Database) -> Iterator[None]:
+    """For a launched process and its background one, which together should wake no more often than one server."""
+    usual, database.dozing_poll = database.dozing_poll, LONG_DOZING_POLL
+    try:
+        yield
+    finally:
+        database.dozing_poll = usual
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +36,8 @@ class Assignment:
     """The file beside which its log and the locks are."""
     lifeline: str
     """The name of a lock that the launched process holds for as long as it lives."""
+    bell: int | None = None
+    """A pipe's descriptor, except on Windows. The launched process writes to it at each commit, which saves polling."""
 
     @property
     def log(self) -> str:

@@ -4,17 +4,17 @@ import logging
 import time
 from collections.abc import Set
 
+from mcp_jobs.core.detach.assignment import IDLE_LOOK_INTERVAL, dozing_longer
 from mcp_jobs.core.detach.process import BackgroundProcess
 from mcp_jobs.ledger import launches
 from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.queue import processes
 from mcp_jobs.ledger.queue.claims import Claimant
-from mcp_jobs.worker.waiter import Waiter
+from mcp_jobs.worker.waiter import Waiter, until_tick
 
 logger = logging.getLogger("mcp_jobs")
 
-LOOK_INTERVAL = 0.5
 LONGEST_START = 60.0
 
 
@@ -48,6 +48,8 @@ class Delegation:
 
     def committed(self, batch: Batch) -> None:
         """Before the job's id is handed out, as the host may leave the moment that it has it."""
+        if self._background and batch.changed:
+            self._background.ring()
         due = [row for row in batch.changed.values() if row.lane or row.wake_at]
         if any(row.launch == self._claimant.launch for row in due):
             self.ensure_background()
@@ -58,13 +60,14 @@ class Delegation:
         """The next look is soon enough."""
 
     async def run(self) -> None:
-        while self.works and not self._closed:
-            self._check_background()
-            if awaiting := await launches.awaiting(self._ledger, self._claimant):
-                if self._background and await self._is_frozen(self._background):
-                    self._let_go(self._background)  # should it wake, it finds its host gone
-                self.ensure_background(awaiting)
-            await self._waiter.wait(LOOK_INTERVAL)
+        with dozing_longer(self._ledger.database):
+            while self.works and not self._closed:
+                self._check_background()
+                if awaiting := await launches.awaiting(self._ledger, self._claimant):
+                    if self._background and await self._is_frozen(self._background):
+                        self._let_go(self._background)  # should it wake, it finds its host gone
+                    self.ensure_background(awaiting)
+                await self._waiter.wait(until_tick(IDLE_LOOK_INTERVAL))
 
     def stop(self) -> None:
         """This process is stopping, so it must not begin to run jobs itself."""

@@ -27,10 +27,16 @@ class BackgroundProcess:
 
     def __init__(self, server: str, launches: list[str], database: Database, environment: str) -> None:
         beside = file_of(database) or default_path(server)
-        self.assignment = given = Assignment(
-            server=server, launches=launches, environment=environment, beside=str(beside), lifeline=secrets.token_hex(8)
-        )
         with ExitStack() as stack:
+            self._bell = None if sys.platform == "win32" else _pipe(stack)
+            self.assignment = given = Assignment(
+                server=server,
+                launches=launches,
+                environment=environment,
+                beside=str(beside),
+                lifeline=secrets.token_hex(8),
+                bell=self._bell[0] if self._bell else None,
+            )
             stack.callback(given.locks.remove, given.lifeline)
             stack.enter_context(given.locks.hold(given.lifeline))
             given.unready.touch(0o600)
@@ -44,6 +50,7 @@ class BackgroundProcess:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
+                    pass_fds=self._bell[:1] if self._bell else (),
                 )
             self._while_open = stack.pop_all()
 
@@ -55,8 +62,23 @@ class BackgroundProcess:
     def was_ready(self) -> bool:
         return not self.assignment.unready.exists()
 
+    def ring(self) -> None:
+        """Have it look at the ledger now."""
+        if self._bell:
+            with suppress(BlockingIOError):  # it has yet to hear the earlier rings
+                os.write(self._bell[1], b".")
+
     def close(self) -> None:
+        self._bell = None
         self._while_open.close()
+
+
+def _pipe(stack: ExitStack) -> tuple[int, int]:
+    """We keep both ends, so that a write never raises SIGPIPE."""
+    for end in (ends := os.pipe()):
+        stack.callback(os.close, end)
+        os.set_blocking(end, False)
+    return ends
 
 
 def _command_line() -> list[str]:

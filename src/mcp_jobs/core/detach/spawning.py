@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import weakref
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -60,14 +61,14 @@ else:
         Only a parent is told of an exit. So it holds a pipe, which also ends if nobody reaps it. Raises `OSError`.
         """
 
-        def __init__(self, command: list[str], **options: Any) -> None:
+        def __init__(self, command: list[str], pass_fds: Sequence[int] = (), **options: Any) -> None:
             source, sink = os.pipe()
             self._pipe, self._pid = os.fdopen(source, "rb", buffering=0), 0
             weakref.finalize(self, self._pipe.close)
             os.set_blocking(source, False)
             try:
                 between = [sys.executable, "-I", "-S", "-c", _GO_BETWEEN, str(sink), *command]
-                self._go_between = start_apart(between, pass_fds=[sink], **options)
+                self._go_between = start_apart(between, pass_fds=[sink, *pass_fds], **options)
             finally:
                 os.close(sink)
 

@@ -29,6 +29,7 @@ from mcp_jobs.worker.waiter import Waiter, until_tick
 from mcp_jobs.worker.worker import Worker
 
 CHORE_INTERVAL = 1.0
+DOZING_POLL = 0.5
 PROBE_LIFETIME = 2.0  # seconds
 CATCH_UP_PAUSE = 0.002  # so that a stream of commits elsewhere is read in batches
 
@@ -76,7 +77,8 @@ class Runtime:
         monitor = Monitor(self.ledger, self.worker.claimant)
         self.ledger.listeners += [self, monitor, self.sender]
         self.ledger.listeners += [self.delegation] if self.delegation else []
-        self.ledger.database.may_doze = self.role.kind != "worker" and not self.role.assignment
+        if self.role.kind != "worker" and not self.role.assignment:  # those live on others' commits
+            self.ledger.database.dozing_poll = DOZING_POLL
         await self.ledger.open()
         self.presence.begin()
         try:

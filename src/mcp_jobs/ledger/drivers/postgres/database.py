@@ -109,7 +109,8 @@ class PostgresDatabase:
     def __init__(self, url: str) -> None:
         address = Address(url)
         self.name, self.url = address.name, url
-        self.eager = self.may_doze = False
+        self.eager = False
+        self.dozing_poll: float | None = None
         self.runs_statements_alone = True
         self._schema = address.schema
         self._connector = Connector(address)

@@ -29,7 +29,7 @@ LOCK_WAIT = 3.0  # below the 5 s after which the least patient host gives up on 
 FIRST_LOCK_WAIT = 30.0  # many servers may start on a new file at once
 WIDEST_INSERT = 64  # rows
 MOST_VARIABLES = 999  # in one statement, before SQLite 3.32
-EAGER_POLL, IDLE_POLL, DOZING_POLL = 0.005, 0.1, 0.5
+EAGER_POLL, IDLE_POLL = 0.005, 0.1
 DOZES_AFTER = 1.0  # seconds without a commit, so that an idle server on a laptop seldom wakes
 NULL = math.nan  # which SQLite stores as NULL. Python's driver binds it five times as fast as None
 
@@ -130,7 +130,8 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self._eager = self.may_doze = self.runs_statements_alone = False
+        self._eager = self.runs_statements_alone = False
+        self.dozing_poll: float | None = None
         self._committed_at = 0.0
         self._path = path
         self._files = SqliteFiles(path)
@@ -247,9 +248,9 @@ class SqliteDatabase:
 
     def _write_forever(self) -> None:
         while True:
-            dozes = self.may_doze and time.monotonic() - self._committed_at > DOZES_AFTER
+            dozing_poll = self.dozing_poll if time.monotonic() - self._committed_at > DOZES_AFTER else None
             try:
-                item = self._queue.get(timeout=EAGER_POLL if self._eager else DOZING_POLL if dozes else IDLE_POLL)
+                item = self._queue.get(timeout=EAGER_POLL if self._eager else dozing_poll or IDLE_POLL)
             except queue.Empty:
                 with suppress(sqlite3.Error, OSError, LedgerError):  # the next read or write reports it
                     self._notice_foreign_commits()
