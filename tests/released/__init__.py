@@ -1,7 +1,7 @@
 """Two promises: a program written against a release keeps working, and a ledger that it wrote opens whole.
 
 Each folder in `records` is what one release's manual offered, and what the release wrote. Never write one again. At a
-release, add its folder with `python -m tests.released NAME`.
+release, add its folder with `python -m tests.released NAME`. Until it is published, `--replace` records it again.
 """
 
 from pathlib import Path

@@ -6,7 +6,9 @@ from pydantic.alias_generators import to_camel
 
 FOR_CONTRIBUTORS = "architecture.md"
 # The manual has programs read these, and never construct them.
-ONLY_READ = {f"python mcp_jobs.{name}" for name in ("Event", "JobEvent", "Snapshot", "InputFile", "JobCanceled")}
+ONLY_READ = {
+    f"python mcp_jobs.{name}" for name in ("Event", "JobEvent", "Snapshot", "InputFile", "JobCanceled", "CommandResult")
+}
 # The manual says that `job` takes all of `tool`'s arguments, without naming them.
 TOOL_ARGUMENTS = {"annotations", "description", "icons", "meta", "structured_output"}
 
@@ -31,6 +33,8 @@ def narrowed(surface, manual):
             kept[name] = {key: value for key, value in entry.items() if key != "parameters"}
             if "parameters" in entry and name not in ONLY_READ:
                 kept[name]["parameters"] = _shown_parameters(entry["parameters"], is_shown)
+        elif kind == "word":
+            kept |= {name: entry} if re.search(rf"{path}\b", code) else {}
         elif kind != "python" and (kind != "route" or path.split()[-1] in re.sub(r"{\w+}", "{}", code)):
             kept[name] = entry
     return kept

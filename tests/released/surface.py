@@ -9,6 +9,7 @@ import runpy
 import sys
 import typing
 from enum import EnumType
+from pathlib import Path
 
 import fastmcp
 import pytest
@@ -16,6 +17,7 @@ import typer
 from mcp import Client
 from pydantic import BaseModel
 
+import mcp_jobs
 from mcp_jobs import BlockingJob, Event, InputFile, Job, JobError, JobServer, JobTracker, Limits, Snapshot, Snooze
 from mcp_jobs.cli.main import app as command_line
 from mcp_jobs.cli.operating.dashboard.app import dashboard_app
@@ -48,7 +50,7 @@ async def surface():
         jobs.job(widget=True)(add)
         jobs.job(steerable=True)(blocking)
         jobs.job()(take)
-    found = dict(exported()) | dict(commands()) | dict(event_schemas())
+    found = dict(exported()) | dict(commands()) | dict(event_schemas()) | dict(words())
     async with harness(server) as driver, Client(server) as client:
         await driver.run("blocking")
         record = await driver.run("add", {"a": 1})
@@ -71,6 +73,13 @@ def exported():
             yield f"python {path}", describe(value, constructed=name not in HANDED_OUT)
             if isinstance(value, type) and name not in HANDED_OUT:
                 yield from members(path, value)
+
+
+def words():
+    """Names that exist only as text in the source: keys of `_meta`, environment variables and error codes."""
+    source = "".join(path.read_text("utf-8") for path in Path(mcp_jobs.__file__).parent.rglob("*.py"))
+    for pattern in (r'"(mcp-jobs/\w+)"', r'"(MCP_JOBS_\w+)"', r'JobError\(\s*"(\w+)"'):
+        yield from ((f"word {word}", {}) for word in re.findall(pattern, source))
 
 
 def values_handed_out(record):

@@ -221,7 +221,7 @@ async def write(store, files):
     cron, effects = f"{soon.minute} {soon.hour} {soon.day} {soon.month} *", []
     server = build(store.location, files, effects, cron, stalls=True)
     async with server.jobs as jobs, JobsClient(server) as client:
-        scene = _Scene(jobs, client)
+        scene = Scene(jobs, client)
         await scene.start_sleepers()
         await scene.start_receivers()
         await scene.start_writers(files.with_suffix(".txt"))
@@ -238,13 +238,14 @@ async def write(store, files):
             "cron": cron,
             "callback": (await client.partials(ids["called back"]))["url"],
             "snapshots": {name: (await jobs.get(job_id)).to_wire() for name, job_id in ids.items()},
-            "files": {
-                path.relative_to(files).as_posix(): path.read_bytes().hex()
-                for path in Path(files).rglob("*")
-                if path.is_file()
-            },
+            "files": stored_files(files),
         }
         return store.dump(), facts
+
+
+def stored_files(folder):
+    paths = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes().hex() for path in paths}
 
 
 def asks(key):
@@ -255,7 +256,7 @@ def is_stalled(job):
     return job.stage == "Stalled"
 
 
-class _Scene:
+class Scene:
     def __init__(self, jobs, client):
         self.jobs, self.client, self.ids = jobs, client, {}
 

@@ -9,11 +9,12 @@ from tests.released.breaks import breaks
 from tests.released.manual import narrowed
 from tests.released.surface import surface
 
-# Each of these has its upgrade step in the changelog.
-ANNOUNCED = {
+# By release, what has been broken since. Each has its upgrade step in the changelog.
+BY_0_2_0 = {
     "python mcp_jobs.JobServer: max_wait has another default",
     "command mcp-jobs wrap: takes.--wait has another default",
 }
+ANNOUNCED = {"197a248": BY_0_2_0, "1b26412": BY_0_2_0}
 
 
 @pytest.fixture
@@ -24,12 +25,12 @@ async def current():
 @pytest.mark.parametrize("release", RELEASES)
 async def test_nothing_released_is_removed_or_narrowed(release, current):
     found = breaks(json.loads((RECORDS / release / "surface.json").read_text()), current)
-    found = [line for line in found if line not in ANNOUNCED]
+    found = [line for line in found if line not in ANNOUNCED.get(release, ())]
     assert not found, "\n".join(found)
 
 
 def test_every_release_is_on_record():
-    assert {*RELEASES} >= {"197a248", "1b26412"}
+    assert {*RELEASES} >= {"197a248", "1b26412", "0.2.0"}
 
 
 def test_only_what_the_manual_shows_is_promised():

@@ -23,16 +23,21 @@ RELEASES = sorted(path.parent.name for path in RECORDS.glob("*/suspended-sqlite.
 class Recorded:
     """A release's ledger and files, put back as they were, and today's server for them."""
 
+    record = "suspended"
+
     def __init__(self, release, store, files):
-        record = RECORDS / release / f"suspended-{store.back_end}"
+        record = RECORDS / release / f"{self.record}-{store.back_end}"
         store.load(record.with_suffix(".sql").read_text("utf-8"))
         self.facts = json.loads(record.with_suffix(".json").read_text())
         for name, data in self.facts["files"].items():
             (files / name).parent.mkdir(parents=True, exist_ok=True)
             (files / name).write_bytes(bytes.fromhex(data))
         self.ids, self.effects = self.facts["jobs"], []
-        self.server = build(store.location, files, self.effects, self.facts["cron"])
+        self.server = self.build(store.location, files)
         self.jobs = self.server.jobs
+
+    def build(self, ledger, files):
+        return build(ledger, files, self.effects, self.facts["cron"])
 
     @contextlib.asynccontextmanager
     async def running(self):
