@@ -19,7 +19,7 @@ from mcp_jobs.server.view_context import ViewContext
 
 
 class ControlTools(Provider):
-    """Adds most of them to the server. It provides those that give way, unless another provider has the name."""
+    """Adds the `job_*` tools. Those that an app may replace with its own are provided only if it has not."""
 
     def __init__(self, mcp: FastMCP[Any], views: ViewContext, is_outermost: Callable[[], bool]) -> None:
         super().__init__()
@@ -32,7 +32,7 @@ class ControlTools(Provider):
                 mcp.add_tool(self._component(tool))
 
     async def note_apps_own(self) -> None:
-        """At the start, before any listing. Asks no other server."""
+        """Note which of those the app has replaced. It runs at the start, so it asks no mounted or proxied server."""
         self._views.withheld.update([name for name in self._tools if await self._mcp.local_provider.get_tool(name)])
 
     async def get_tasks(self) -> Sequence[Any]:

@@ -130,7 +130,7 @@ class Serving(Provider):
             yield context
 
     def _on_request(self) -> None:
-        """FastMCP starts its transport after the lifespan, and has no hook in between."""
+        """Finish the set-up at the first request. FastMCP has no hook for the moment when its transport has started."""
         if self._awaits_first_request:
             self._awaits_first_request = False
             if self._on_stdio:

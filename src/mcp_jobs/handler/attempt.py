@@ -95,7 +95,8 @@ class AttemptState:
         self._recorders: Recorders | None = None
         self._making_recorders = threading.Lock()
         self._has_ended = False
-        if given.journal or given.texts:  # which the attempt's end must account for
+        # The attempt's end must account for what earlier attempts left, even if the handler records nothing.
+        if given.journal or given.texts:
             self._make_recorders()
 
     @property
@@ -115,7 +116,10 @@ class AttemptState:
         return (self._recorders or self._make_recorders()).steps
 
     def _make_recorders(self) -> Recorders:
-        """At their first use, on any thread. They would be a third of what a plain tool's job costs the loop."""
+        """Make the recorders at their first use, on any thread.
+
+        A plain tool never needs them, and making them would be a third of what its job costs the event loop.
+        """
         with self._making_recorders:
             if self._recorders is None:
                 made = Recorders(self.input, self._sink.record, self._sink.store, self.redactor, self.loop)
@@ -147,7 +151,7 @@ class AttemptState:
         return self.waiting.waits.working() if threading.get_ident() == self._loop_thread else nullcontext()
 
     async def between_outcomes(self) -> None:
-        """Await this at the end of work that has no entry in the journal."""
+        """Await this after work that has no entry in the journal, so that it ends between two outcomes, not in one."""
         if threading.get_ident() == self._loop_thread:
             await self.journal.order.pause.until_over()
 
@@ -334,7 +338,8 @@ class AttemptState:
             try:
                 return await self.in_thread(self._call_as_main, fn, keywords, args)
             finally:
-                if task.cancelling():  # only a loop that is closing does that, and it must not wait for a thread
+                # Only a loop that is closing cancels this task, and such a loop must not wait for a thread.
+                if task.cancelling():
                     self._threads.clear()
         self._cancellable.add(task)
         self._main_task = task
@@ -356,7 +361,7 @@ class AttemptState:
 
 
 def _safe_to_await(error: BaseException) -> BaseException:
-    """asyncio stops the whole loop for the first two, and refuses to carry the third."""
+    """Wrap the exceptions that a future cannot pass on: asyncio refuses `StopIteration`, and stops for the others."""
     if not isinstance(error, SystemExit | KeyboardInterrupt | StopIteration):
         return error
     wrapped = RuntimeError(f"The function raised {error!r}")

@@ -1,4 +1,4 @@
-"""What a framework's `Context` stands on in a job. Each method works on any event loop, in any thread."""
+"""The services behind a framework's `Context` in a job. Each method works on any event loop, in any thread."""
 
 import asyncio
 import itertools
@@ -83,7 +83,7 @@ class ContextServices:
             raise asyncio.CancelledError from None
 
     def _checkpoint(self) -> None:
-        """A `def` handler gets here through a task, which can carry a cancel to its thread but no `JobCanceled`."""
+        """Stop a `def` handler that must stop. It gets here through a task, which cannot pass `JobCanceled` on."""
         if self._is_blocking and self._attempt.stopping:
             raise asyncio.CancelledError
 

@@ -1,4 +1,8 @@
-"""Files attached outside any step, which a step then replaced. A re-run skips the step, so it must skip these too."""
+"""Keeps a later attempt from putting a draft back in place of the final file.
+
+A handler may attach a file outside any step, and then replace it in a step. A later attempt skips that step, so it must
+skip the first attachment too.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
@@ -18,7 +22,7 @@ class Drafts:
                 self._replaced[name].append((step.key, count))
 
     def note(self, name: str, step: str | None) -> bool:
-        """Count an attachment. Returns whether a finished step that is yet to come has replaced it."""
+        """Count an attachment. Returns whether a finished step, which this attempt has yet to reach, replaced it."""
         if step is not None:
             if self._counts[name]:
                 self._by_step.setdefault(step, {})[name] = self._counts[name]
@@ -27,5 +31,5 @@ class Drafts:
         return any(self._counts[name] <= count and key not in self._reached for key, count in self._replaced[name])
 
     def replaced_by(self, step: str) -> dict[str, int]:
-        """To store with the step, which has returned."""
+        """By a file's name, how many drafts the step has replaced. It is stored with the step's value."""
         return self._by_step.pop(step, {})

@@ -12,7 +12,7 @@ from mcp_jobs.model.outcomes import packed, unpacked
 T = TypeVar("T")
 
 READ_AT_ONCE = 500
-KEPT = "kept:"  # then a child's lineage. It holds the payloads of that child's result.
+KEPT = "kept:"  # starts the name of a retry's payload that holds a child's result; that child's lineage follows
 
 ENDED_BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = ANY($1) AND ended_at + 0 IS NOT NULL"
 BY_KEY = f"SELECT {COLUMNS} FROM jobs WHERE key = ANY($1)"
@@ -63,7 +63,7 @@ async def payloads_of(
 
 
 async def to_keep(database: Database, root: JobRow, finished_waits: Collection[str]) -> dict[str, bytes]:
-    """As payloads for the root's retry, the results of completed descendants that it would ask for again."""
+    """The results of completed descendants that the root's retry would ask for again, as payloads for that retry."""
     rows = await completed_descendants(database, root)
     completed = {row.id for row in rows}
     needed = [

@@ -30,7 +30,7 @@ class Commands:
 
     @cached_property
     def _root(self) -> str:
-        """A server's PostgreSQL ledgers share one, as two URLs may well name the same ledger."""
+        """The folder of all commands. A server has one for all PostgreSQL ledgers, as two URLs may name one ledger."""
         file, server = file_of(self._ledger.database), self._ledger.server
         return str(Path(f"{file}.commands", digest(server)) if file else default_path(server).with_suffix(".commands"))
 

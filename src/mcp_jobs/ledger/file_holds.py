@@ -14,7 +14,7 @@ from mcp_jobs.model.files import FileSlot, StoredFile, folder_of, slot_of
 
 HOLDS_PER_ROUND = 50
 
-# The joined text keeps a planner that saw empty tables from walking the index by job.
+# `|| ''` keeps the planner off the index by job, which it would walk whole if it last saw the tables empty.
 _HOLDERS = "FROM jobs WHERE id IN (SELECT job || '' FROM file_holds WHERE folder = $1 AND server = $2)"
 _ONE_HOLD = "folder = $1 AND job = $2"
 IN_SLOT = f"""
@@ -89,7 +89,7 @@ async def copiers(ledger: Ledger, job_ids: list[str]) -> list[tuple[str, str]]:
 
 
 async def lease_copying(job_id: str, copier: str, seconds: float, tx: Transaction, *, may_begin: bool) -> bool:
-    """Take or renew the right to copy a job's inputs. Without `may_begin`, only once its head start is over."""
+    """Take or renew the right to copy a job's inputs. Without `may_begin`, it is taken only once it is overdue."""
     for holder, due_at in await tx.fetch(LOCK_HOLD, folder_of(job_id), job_id):
         if due_at and (holder == copier or due_at < tx.now or (may_begin and not holder)):
             await tx.execute(UPDATE_HOLD, folder_of(job_id), job_id, copier, tx.now + seconds)

@@ -79,7 +79,7 @@ async def _listed(database: Database, rows: Iterable[JobRow]) -> list[ListedFile
 
 
 async def kept_by_retry(database: Database, row: JobRow, *, resumes: bool) -> list[ListedFile]:
-    """The inputs always stay, as their links may have expired. What the family made stays with the steps."""
+    """The files that a retry gets: always the inputs, whose links may have expired, and with the steps all others."""
     kept = [listed for listed in await _listed(database, [row]) if resumes or listed.role == "input"]
     if resumes and row.has_descendants:
         theirs = await _listed(database, await children.completed_descendants(database, row))

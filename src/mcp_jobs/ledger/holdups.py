@@ -28,7 +28,7 @@ Reason = Literal[
 ]
 
 NOTHING_CAN_RUN: tuple[Reason, ...] = ("old_code", "other_environment", "other_folder", "no_tool", "no_worker")
-"""With these reasons, waiting does not help. They are in order, from the process that comes closest to running it."""
+"""The reasons for which waiting does not help. If processes differ in their reasons, the earliest here is told."""
 
 SHORTEST_HOLDUP = 3.0  # seconds in the queue that need no reason, as a process's report may be a second old
 

@@ -69,7 +69,10 @@ class Joining:
         return None if await self._is_overruled(free[-1]) else free[-1]
 
     async def _is_overruled(self, twin: JobRow) -> bool:
-        """Whether its owner has since asked for something else. A call for v1, after v1 and v2, means to go back."""
+        """Whether the twin's owner has asked for something else since, so that a new call must not join the twin.
+
+        Someone who deploys v1, then v2, then v1 again wants v1 to run last.
+        """
         stored = await self._tx.fetch(LATER_JOBS, twin.server, twin.owner, twin.number)
         created = [row for row in self._created if row.owner == twin.owner and row.number > twin.number]
         for later in [*created, *map(JobRow.from_stored, stored)]:
@@ -81,7 +84,7 @@ class Joining:
         return len(stored) == LATER_JOBS_READ
 
     async def _forms_of_key(self, start: Start) -> list[str]:
-        """A caller's key may have been used in no environment, or in any that is alike by now."""
+        """Each stored key that the caller's key may have: the one for no environment, and one for each known one."""
         assert start.key
         if not start.environment or not start.callers_key:
             return [start.key]

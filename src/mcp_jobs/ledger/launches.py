@@ -22,9 +22,10 @@ IN_LINE = """
 
 
 async def anything_left(ledger: Ledger, claimant: Claimant) -> bool:
-    """Whether a job of the claimant's launches is held, queued, waits ten minutes at most, or is in line behind such.
+    """Whether the claimant's launches have a job that runs, is queued, or will go on within ten minutes.
 
-    The reads are not one snapshot, so a job that moves between them can be missed. Ask twice.
+    A job in line behind one of those counts too. The reads are not one snapshot, and can miss a job that moves between
+    them, so ask twice.
     """
     if claimant.leases or await _any_due(ledger, claimant.launches):
         return True

@@ -53,7 +53,7 @@ async def sweep(ledger: Ledger, retention: float) -> bool:
 
 
 async def _remove_jobs_in_little_room(ledger: Ledger, cutoff: float) -> None:
-    """Ever fewer at once, down to a few rows of one job. The job goes last, so that nothing of it is left behind."""
+    """Remove expired jobs on a full disk, in ever smaller commits. A job's own row goes last, to leave no orphans."""
     server = ledger.server
     for _ in range(JOBS_PER_SWEEP // FEW):
         with suppress(NoRoom):

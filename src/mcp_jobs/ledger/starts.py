@@ -144,7 +144,10 @@ def for_retry(
     launch: str = "",
     environment: str = "",
 ) -> Start:
-    """A new job with the arguments of `row`. `kept` is what it takes over. `from_step` renews all other step keys."""
+    """The start of a new job that retries `row`, with its arguments.
+
+    `kept` is what the new job takes over. With `from_step`, only the steps that are kept have their old step keys.
+    """
     state = _only(row.state, (*_KEPT_BY_RETRY, *(_KEPT_WITH_STEPS if kept.resumes else ())))
     state["retry_of"] = row.id
     if row.environment:

@@ -47,7 +47,7 @@ IGNORED = {
     ),
     "a worker's or a test's own run": r"CELERY_LOG_.*|_MP_FORK_.*|SERVER_SOFTWARE|PYTEST_.*",
 }
-# A service may share its prefix with a terminal, and its key tells two accounts apart.
+# A key or a password always counts, even under a prefix from the table, as it tells two accounts apart.
 _IGNORED = re.compile(
     f"(?!.*_(API_KEY|(API|ACCESS|OAUTH)_TOKEN|PASSWORD)$)({'|'.join(IGNORED.values())})", re.IGNORECASE
 )

@@ -63,7 +63,7 @@ class Source(TypedDict, total=False):
 
 
 def folder_of(job_id: str) -> str:
-    """It does not tell the job's id, which is all that guards an anonymous caller's job."""
+    """The job's folder in the store. It is a digest, as links show it, and an anonymous job's id is a secret."""
     return f"files_{digest('files', job_id)}"
 
 
@@ -114,7 +114,7 @@ def tamed_name(name: str) -> str:
 
 
 def log_name(key: str) -> str:
-    """Of the file that has a command's whole output."""
+    """The name of the file that gets the whole output of the command `key`."""
     return tamed_name(_NOT_IN_NAME.sub("_", key) + ".log")
 
 

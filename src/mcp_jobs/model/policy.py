@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 LONGEST_BACKOFF = 3600.0
 CLEANUP = "a cleanup"
-"""Stands among a handler's terms, if it has one."""
+"""The term of a handler that has a cleanup. Its other terms are the names of its parameters."""
 
 
 class HandlerPolicy(NamedTuple):
@@ -17,11 +17,14 @@ class HandlerPolicy(NamedTuple):
     timeout: float | None = None
     result_uri: str = ""
     lenient: bool = False
-    """Whether a new step clears the count of losses, as it does under the default `recover`."""
+    """Whether each new step resets the count of lost workers, as it does unless the tool sets `recover`."""
     has_no_steps: bool = False
-    """Whether a job that is no child runs at most once, since nothing says that its effects may be repeated."""
+    """Whether the handler takes no `Job`, and is not declared safe to repeat. Its job then runs at most once.
+
+    A child is the exception, since it counts as a step of its parent.
+    """
     takes_callbacks: bool = False
-    terms: frozenset[str] = frozenset()  # `ledger/queue/editions.py` says what these two are for
+    terms: frozenset[str] = frozenset()  # see `ledger/queue/eligibility.py` for this and `edition`
     edition: str = ""
 
 

@@ -52,7 +52,7 @@ class Answer(TypedDict, total=False):
 
 
 class Dismissal(Enum):
-    """In place of an answer: the form was closed, which to a handler that waits in place is not a no."""
+    """The form was closed without an answer. For `Context.elicit`, that differs from declining."""
 
     DISMISSED = "dismissed"
 

@@ -9,7 +9,7 @@ CHILDREN = "children"
 """The signal that a call or a map has come out. A message's signal is the digest of its key."""
 
 EXACT = "exact"
-"""A child's payload beside its "result", where that would not give its parent the value that it returned."""
+"""The name of the payload with a child's exact value, if its "result" would not give the parent that value."""
 
 LONGEST_SLEEP = 1e9  # seconds: 30 years
 

@@ -51,9 +51,9 @@ class Call:
         self.key = exchange.meta.get(META_IDEMPOTENCY_KEY)
         self.traits = Traits()
         self.reply: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
-        """To the latest request that was sent for it."""
+        """The server's reply to the latest request that was sent for this call."""
         self.askers = {exchange: True}
-        """The host's requests for it, and whether each gets the server's own reply."""
+        """The host's requests that wait for this call, each with whether it gets the server's own reply."""
         self.was_told = False
         """Whether the host has heard of the job."""
         self.was_passed_on = False
@@ -134,7 +134,7 @@ class Calls:
         self.unfinished: dict[Call, asyncio.Future[Jobs | None]] = {}
         """The slow calls whose jobs have not ended. Each future tells when the job is stored, or that it cannot be."""
         self.latest: Call | None = None
-        """The call that has reached the server last, unless another has since that cannot be a job."""
+        """The last call that reached the server. None if that was one which cannot become a job."""
         self._settings, self._upstream, self._catalog = settings, upstream, catalog
         self._progress, self._jobs = progress, jobs
         self._lives: set[asyncio.Task[None]] = set()
@@ -144,7 +144,7 @@ class Calls:
             await asyncio.wait(self._lives)
 
     def only_one(self) -> Call | None:
-        """Logs and forms name no call. So they are a slow call's only while no other is under way in the server."""
+        """The slow call, if it is the only call under way. Logs and forms name no call, so only then are they its."""
         under_way = [call for call in self.unfinished if call.is_under_way]
         if len(under_way) != 1 or sum(sent.message.method == "tools/call" for sent in self._upstream.requests) != 1:
             return None

@@ -44,7 +44,11 @@ class Carrier:
         self._withdrawals: dict[str, Callable[[Json], object]] = {}  # of the server's open requests
 
     def admits(self, request: Message) -> bool | Message:
-        """Whether the host that begins with `request` may have this server. A message answers its probe."""
+        """Whether a new host, whose first request this is, may take over the server.
+
+        If the request is a probe that the server has refused before, that refusal is returned, and the next request
+        decides.
+        """
         client, probed = Client.named_in(request), self._greetings.get("server/discover")
         if request.method == "server/discover" and probed and "error" in probed.data:
             return probed.under(request.id)
@@ -171,7 +175,7 @@ class Carrier:
             self.calls.begin(exchange)
 
     async def _call_job_tool(self, exchange: Exchange, name: str) -> None:
-        """If the server has a tool of that name too, only the id of one of our jobs can mean ours."""
+        """Route a call of a `job_*` tool. If the server has that tool too, only calls about our jobs come to us."""
         job_id, jobs = at(exchange.request.params, "arguments", "jobId"), self._loaded_jobs()
         if not (jobs and jobs.has_run(job_id)):
             await self._catalog.complete(exchange)

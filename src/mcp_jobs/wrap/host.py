@@ -119,7 +119,7 @@ class Host:
         self.has_gone = False
         self.exchanges: dict[str, Exchange] = {}
         self.gathering: dict[str, Callable[[Message], None]] = {}
-        """By a stream's id, what takes its notifications until the stream has begun on both sides."""
+        """By a stream's id, the function that collects its notifications until both sides have acknowledged it."""
         self.asked = Requests(self.send)
         """The server's requests that this host has yet to answer."""
 

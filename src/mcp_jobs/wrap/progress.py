@@ -1,4 +1,4 @@
-"""Whom the server's progress is for. A job keeps its token after its host is free to use that token again."""
+"""Routes the server's progress by its token. A job keeps its token even after the host has used it again."""
 
 from collections.abc import Callable
 
@@ -24,7 +24,7 @@ class Progress:
         return request, lambda: self._takers.pop(key, None)
 
     def take(self, message: Message) -> bool:
-        """Whether it is progress that has found its taker, or that concerns nobody."""
+        """Hand progress to whoever follows its token. False if the message is still to be passed on to the host."""
         if message.method != PROGRESS:
             return False
         if taker := self._takers.get(repr(token := message.params.get("progressToken"))):

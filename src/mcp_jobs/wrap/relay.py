@@ -9,9 +9,9 @@ from contextlib import suppress
 CHUNK = 256 * 1024
 LAST_WORDS_WAIT = 0.05
 FAREWELLS = (b"\0", b"\1")
-"""One ends the background process's output, and gives the exit status. No line of JSON holds these bytes.
+"""The background process ends its output with one of these bytes, which is its exit status.
 
-Closing the pipe would not do: on Windows, Python's launcher holds it too.
+No line of JSON holds them. Closing the pipe would not do, since on Windows, Python's launcher holds it open too.
 """
 
 

@@ -13,7 +13,7 @@ from mcp_jobs.wrap.messages import CANCELLED, SUBSCRIPTION_ID, Message, at
 Answered = Callable[[Message], None]
 
 OWN_ID = "mcp-jobs-"
-CANCELLED_KEPT = 1000  # most never get an answer, and one that does must not reach a later request
+CANCELLED_KEPT = 1000  # canceled ids that are not used again, so that a late answer cannot reach a later request
 
 _numbers = itertools.count(1)
 
@@ -60,7 +60,7 @@ class Requests:
                 self.forget(self._cancelled.popleft())
 
     def settle(self, answer: Message) -> bool:
-        """Whether the answer was to one of these, or else concerns nobody."""
+        """Hand an answer to its request. False if it answers none of ours, and so is still to be passed on."""
         if (sent := self._open.pop(answer.key, None)) is None:
             return answer.key.startswith(OWN_ID)
         sent.answered(answer)

@@ -29,7 +29,7 @@ async def activity_below(database: Database, row: JobRow) -> Activity:
 
 
 def count_of(row: JobRow) -> Json:
-    """Of the job's unfinished maps together. Empty if it has none."""
+    """`done`, `total` and `percentage` of all the job's unfinished maps together. Empty if it has none."""
     if not (count := tallies.as_shown(row)):
         return {}
     percentage = max(map(tallies.percentage, tallies.running(row).values()))

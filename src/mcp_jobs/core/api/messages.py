@@ -31,7 +31,7 @@ class Messages:
         await self.deliver(job, digest(key), data)
 
     async def steer(self, job: JobView, text: str) -> None:
-        """Unlike a message, the same words twice are two."""
+        """Send a text for `job.messages`. The same text twice arrives twice, where a repeated message arrives once."""
         if job.ended or job.cancel_requested:
             state = job.status if job.ended else "being canceled"
             raise JobError("conflict", f"The job is {state}, so it reads no more messages.")
@@ -49,7 +49,7 @@ class Messages:
         return JobView(row, EVERYONE), parsed.key
 
     async def deliver(self, job: JobView, key_digest: str, data: object) -> None:
-        """On disk when this returns. A repeat of a message is that message."""
+        """Store a message, which is on disk when this returns. One that equals an earlier one is stored only once."""
         runtime = self._core.runtime
         try:
             encoded = encode_message(data)

@@ -30,13 +30,19 @@ class OpenCall:
 
     @property
     def may_be_retried(self) -> bool:
-        """A request's cancel takes a few turns of the loop to end its task, and the repeat may be faster."""
+        """Whether the host may have given up on this call, so that an identical one can be its retry.
+
+        A task that is being canceled counts, as the retry may arrive before that task has ended.
+        """
         is_given_up = self.was_given_up or bool(self.task and self.task.cancelling())
         return is_given_up or time.monotonic() - self.began >= PARALLEL_WITHIN
 
 
 class OpenCalls:
-    """An answered call stays while a twin is open, as the next call may have been sent together with both."""
+    """The open calls, grouped with their twins, which are the calls with the same owner, tool and arguments.
+
+    An answered call stays in its group while a twin is open, as the next call may have been sent together with both.
+    """
 
     def __init__(self) -> None:
         self._twins: dict[tuple[str, str | None], list[OpenCall]] = {}

@@ -31,7 +31,7 @@ class Operations:
         ledger.claim_soon()
 
     async def purge(self, owner: str) -> int:
-        """It goes on if its caller is canceled, as one of the owner's own jobs is that asks for the purge."""
+        """Erase an owner. This goes on if its caller is canceled, since the caller may be one of that owner's jobs."""
         done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
 
         async def run() -> None:

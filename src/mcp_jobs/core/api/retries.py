@@ -21,7 +21,7 @@ class Retries:
         return retry.refusal_to_caller(job._row)
 
     async def refusal_from_here(self, job: JobView, *, on_stdio: bool) -> JobError | None:
-        """Arguments that came over stdio may name local files, and relative to one folder."""
+        """Why this process must not retry the job: its arguments may mean something else in this place."""
         if job._row.caller == "stdio" and not on_stdio:
             return JobError("forbidden", "The job was started on the server's own machine.", CALL_AGAIN)
         if job._row.folder not in ("", self._core.runtime.worker.settings.folder):
@@ -44,7 +44,7 @@ class Retries:
         return None
 
     async def latest(self, job: JobView) -> JobView | None:
-        """The job's retry, or that one's, and so on. A retry has the same owner, whoever asked for it."""
+        """The last in the job's chain of retries, or None. A retry has the same owner, whoever asked for it."""
         row = await retry.last_retry(self._core.runtime.ledger, job._row)
         return None if row is job._row else JobView(row, job.viewer)
 

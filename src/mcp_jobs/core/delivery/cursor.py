@@ -13,7 +13,7 @@ _CURSOR = re.compile(r"([0-9a-f]{8})-([0-9]{1,18})-([0-9]{1,18})(-end)?")
 
 
 def _tag(selection: Selection) -> str:
-    """Names what the numbers count. Applied to another job or owner, they would skip events unnoticed."""
+    """Ties a cursor to its job or feeds. Used for others, its numbers would skip events unnoticed."""
     return digest(selection.job_id or selection.feeds)[:8]
 
 

@@ -192,7 +192,7 @@ class Turn:
         return fate is not None
 
     async def _tell_of_gap(self) -> None:
-        """Holds no event up: if the receiver does not take it, it is owed to the next page or the next refresh."""
+        """Tell the receiver that it has missed events. If it refuses, deliveries go on, and it is told again later."""
 
         async def told(subscription: Subscription, tx: Transaction) -> None:
             subscription.gap = 0

@@ -17,7 +17,7 @@ LONG_DOZING_POLL = 2.0
 
 @contextmanager
 def dozing_longer(database: Database) -> Iterator[None]:
-    """For a launched process and its background one, which together should wake no more often than one server."""
+    """Poll a quiet ledger less often, so that a server and its background process wake no more often than one."""
     usual, database.dozing_poll = database.dozing_poll, LONG_DOZING_POLL
     try:
         yield
@@ -29,9 +29,9 @@ def dozing_longer(database: Database) -> Iterator[None]:
 class Assignment:
     server: str
     launches: list[str]
-    """Its own, and then the dead ones that it takes on."""
+    """The launches whose jobs it runs: its own, and then those of dead processes that it takes on."""
     environment: str = ""
-    """The id of the launched process's, which may have changed its variables since."""
+    """The id of the launched process's environment. It is passed on, as that process may have changed its variables."""
     beside: str
     """The file beside which its log and the locks are."""
     lifeline: str

@@ -30,7 +30,7 @@ class Delegation:
         self._waiter = Waiter()
 
     def ensure_background(self, also: Set[str] = frozenset()) -> None:
-        """`also` names dead launches for it to take on, as this process may be gone before it can choose."""
+        """Start a background process, unless one runs. It also takes on the jobs of the dead launches in `also`."""
         self._check_background()
         if self._background or self._closed or not self.works:
             return
@@ -47,7 +47,7 @@ class Delegation:
         self._ready_by = time.monotonic() + LONGEST_START
 
     def committed(self, batch: Batch) -> None:
-        """Before the job's id is handed out, as the host may leave the moment that it has it."""
+        """Have a background process ready before a job's id is handed out, as the host may then leave at once."""
         if self._background and batch.changed:
             self._background.ring()
         due = [row for row in batch.changed.values() if row.lane or row.wake_at]
@@ -57,7 +57,7 @@ class Delegation:
             self._waiter.wake()
 
     def changed_elsewhere(self) -> None:
-        """The next look is soon enough."""
+        """Nothing is done here, since `run` finds other processes' changes soon enough."""
 
     async def run(self) -> None:
         with dozing_longer(self._ledger.database):

@@ -44,7 +44,10 @@ class Outliving:
                 await asyncio.sleep(HOST_LOOK_INTERVAL)
 
     async def _answer_bell(self, bell: int) -> None:
-        """Look at the ledger at each ring, until the pipe ends. A fork may hold that open, so ask the lock too."""
+        """Look at the ledger whenever the launched process writes to the pipe, until that process has gone.
+
+        A fork of that process may keep the pipe open, so its lock is tested too.
+        """
         loop, rung = asyncio.get_running_loop(), Waiter()
         with suppress(OSError):  # the app's own code has closed the pipe
             loop.add_reader(bell, rung.wake)

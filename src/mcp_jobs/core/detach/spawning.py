@@ -22,7 +22,8 @@ if sys.platform == "win32":
         """Raises `OSError` if the app forbids it."""
         flags = subprocess.CREATE_BREAKAWAY_FROM_JOB | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
         process: subprocess.Popen[bytes] = subprocess.Popen(command, creationflags=flags, **options)
-        # Job objects nest. A virtual environment's launcher adds one that lets go, and the app's may still hold on.
+        # Job objects nest. The process may have left the one of a virtual environment's launcher, and still be in the
+        # app's.
         if win32job.IsProcessInJob(win32api.OpenProcess(win32con.PROCESS_QUERY_INFORMATION, False, process.pid), None):
             process.kill()
             process.wait()
@@ -30,7 +31,7 @@ if sys.platform == "win32":
         return process
 
     class Orphan:
-        """Windows gives a process no new parent, so this is only started apart."""
+        """A process outside the app's job object. On Windows it stays our child, as no process gets a new parent."""
 
         def __init__(self, command: list[str], **options: Any) -> None:
             self._process = start_apart(command, **options)
@@ -58,7 +59,8 @@ else:
     class Orphan:
         """A process that is no descendant of ours, for a program that cannot call `leave_the_family` as its first act.
 
-        Only a parent is told of an exit. So it holds a pipe, which also ends if nobody reaps it. Raises `OSError`.
+        The system tells only a parent of an exit, so the process holds a pipe, and the end of that pipe tells us.
+        Starting it may raise `OSError`.
         """
 
         def __init__(self, command: list[str], pass_fds: Sequence[int] = (), **options: Any) -> None:

@@ -44,7 +44,8 @@ class AttemptFiles:
             size = (await off_loop(content.stat)).st_size
             incoming = Incoming(pieces_of_path(content), name, request.mime_type, size)
         async with shelf.written(incoming, row, self._claim.fence, replaced) as (path, file), self._storing:
-            # A claim that holds now is the newest, and the next one removes our scratch folder before it attaches.
+            # An attempt that lost its job must not replace a file. This read raises if the claim is lost. If it is lost
+            # after that, the next attempt removes our scratch folder before it attaches anything.
             row = await self._ledger.claimed(self._claim)
             replaced = await files.attached_as(database, row, name)
             self._admit(row, file, replaced)
@@ -106,7 +107,7 @@ class AttemptFiles:
         root = (self._claim.root and await self._ledger.job(self._claim.root)) or self._claim
         public_url = self._shelf.options.public_url
         public = public_url + ROUTE if public_url else AS_RESOURCES
-        # Where the app itself started the job, only this machine's own user is told a path.
+        # If the app's own code started the job, its links are paths only for the owner "local".
         is_local = not public_url and root.owner == Caller("local").key
         base = root.links or (AS_PATHS if is_local else public)
         if base != AS_PATHS:

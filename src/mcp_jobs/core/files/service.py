@@ -60,7 +60,7 @@ class Files:
                 self._background.spawn(self._end_run(job_id, fence))
 
     def changed_elsewhere(self) -> None:
-        """What another process ended is left to the next tidying."""
+        """Nothing is done here. The files of a job that another process has ended wait for the next tidying."""
 
     async def close(self) -> None:
         await asyncio.gather(*(self._end_run(*run) for run in [*self._runs]))

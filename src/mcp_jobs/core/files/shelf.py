@@ -74,7 +74,7 @@ class Shelf:
 
 
 def _named(incoming: Incoming, source: Source) -> Incoming:
-    """The caller's word comes first, then that of the link's host, and then what the one says of the other."""
+    """Choose the file's name and type: the caller's, else those of the link's host, else the one from the other."""
     name = source.get("name") or tamed_name(incoming.name)
     said = (source.get("mime_type"), incoming.mime_type.partition(";")[0].strip().lower(), type_by_name(name))
     mime_type = next((each for each in said if each and is_mime_type(each) and each != UNKNOWN_TYPE), UNKNOWN_TYPE)

@@ -115,7 +115,7 @@ class FolderStore:
         return True
 
     async def remove_version(self, file: StoredFile) -> None:
-        """The new version has taken its path."""
+        """There is nothing to remove, as the new version has taken the old one's path."""
 
     async def remove_folder(self, folder: str) -> None:
         await off_loop(remove_tree, self._root / folder)

@@ -22,8 +22,10 @@ from mcp_jobs.worker.waiter import until_tick
 
 DEPLOYED = ("server", "worker")
 TICK = 1.0  # a report is at most this stale
-BEATS = 3  # in the time for which a report is good, so that one may fail
-GOOD_WHILE_IDLE = 300.0  # where a lock would tell of a death. Each beat flushes the disk, which a laptop should not.
+BEATS = 3  # reports within the time for which one is good, so that one of them may fail
+# Seconds for which an idle process's report is good, if a lock would tell of its death. It is long because each report
+# flushes the disk, which keeps a laptop awake.
+GOOD_WHILE_IDLE = 300.0
 
 
 class Presence:
@@ -79,7 +81,10 @@ class Presence:
         await processes.save(self._claimant.worker, server, self.report, max(self._claimant.lease, BEATS * TICK), tx)
 
     async def _refuse_other_deployments(self) -> None:
-        """Their jobs record no environment, so each would run the other's."""
+        """Refuse to share a default ledger with an HTTP server or a worker that has other environment variables.
+
+        Jobs of such processes record no environment, so each would run the other's.
+        """
         ledger, environments = self._ledger, self._ledger.environments()
         for process in await living(ledger.database, ledger.server):
             other = process.report
@@ -119,7 +124,7 @@ class Presence:
                 self._has_withdrawn = True
 
     def end(self) -> None:
-        """After the last write. If a job or the report is left, so is the lock's file, so that others clear them."""
+        """Release the lock, after the last write. Its file stays if a job or our report does, for others to clear."""
         if self._locks and self._lock:
             self._lock.close()
             if self._has_withdrawn and not self._claimant.leases:

@@ -77,7 +77,8 @@ class Runtime:
         monitor = Monitor(self.ledger, self.worker.claimant)
         self.ledger.listeners += [self, monitor, self.sender]
         self.ledger.listeners += [self.delegation] if self.delegation else []
-        if self.role.kind != "worker" and not self.role.assignment:  # those live on others' commits
+        # A worker or a background process gets all its jobs from others' commits, so it keeps the faster poll.
+        if self.role.kind != "worker" and not self.role.assignment:
             self.ledger.database.dozing_poll = DOZING_POLL
         await self.ledger.open()
         self.presence.begin()
@@ -123,7 +124,7 @@ class Runtime:
         self.worker.unattended.set()
 
     def note_use(self) -> None:
-        """A server that is asked about a job is no probe."""
+        """Start work at once: a host that asks about a job has not launched this server only to probe it."""
         if self._delayed_start:
             self._delayed_start.cancel()
             self._delayed_start = None

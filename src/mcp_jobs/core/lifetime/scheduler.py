@@ -57,7 +57,8 @@ class Scheduler:
                 await ledger.transact(partial(schedules.remove, ledger.server, schedule))
             elif schedule.keeper in alive:
                 times.append(ledger.now() + LONGEST_PAUSE)  # to see its keeper go
-            elif schedule.keeper is not None and handlers:  # a script without tools says nothing of the code
+            # A script that has no tools is no sign that the app has dropped the schedule.
+            elif schedule.keeper is not None and handlers:
                 await ledger.transact(partial(schedules.set_keeper, ledger.server, schedule, None))
         return min(times, default=None)
 

@@ -51,7 +51,7 @@ class KeyTemplate:
 
 
 def _may_have(annotation: Any, path: list[str]) -> bool:
-    """Only a model is known not to."""
+    """Whether a value of this type may have the attributes in `path`. Only for a model can the answer be no."""
     if not (path and isinstance(annotation, type) and issubclass(annotation, BaseModel)):
         return True
     if field := annotation.model_fields.get(path[0]):

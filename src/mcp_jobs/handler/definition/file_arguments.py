@@ -50,7 +50,7 @@ def with_files_as_json(value: Any, validate: Callable[[Any], Any], paths: set[st
 
 
 def as_compared(value: Any) -> Any:
-    """An argument of a child, to compare between its parent's runs. Each of those has a local file somewhere else."""
+    """A child's argument, for comparing between the parent's attempts. A file's path differs, so it is left out."""
     if isinstance(value, InputFile):
         return value._uri or value.name
     if isinstance(value, Mapping):

@@ -107,7 +107,7 @@ def files_in(value: object) -> Iterator[InputFile]:
 
 
 def key_of(file: InputFile) -> str:
-    """What the job's row knows an argument by."""
+    """The key under which the ledger lists this argument among the job's files."""
     return digest(file._sent)
 
 
@@ -119,7 +119,7 @@ def as_sent(file: InputFile) -> str | Json:
 
 
 def source_of(sent: Any) -> Source:
-    """Of a text, one of ChatGPT's uploads, or one of MCP's links."""
+    """Where the file is to be had. `sent` is a text, one of ChatGPT's uploads, or one of MCP's links."""
     given = sent if isinstance(sent, dict) else {"uri": sent}
     location = given.get("download_url") or given.get("uri")
     if not isinstance(location, str) or not location.strip():

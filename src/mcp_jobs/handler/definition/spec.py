@@ -128,7 +128,7 @@ class Handler:
 
 
 def _code_of(fn: Callable[..., Any]) -> list[str]:
-    """Enough to tell a parameter's removal from a roll-back to the code before it."""
+    """A fingerprint of the function's code, by which the removal of a parameter is told from a roll-back."""
     if (code := getattr(inspect.unwrap(fn), "__code__", None)) is None:
         return []
     constants = [repr(value) for value in code.co_consts if isinstance(value, str | int | float)]

@@ -72,7 +72,10 @@ class Repeats:
             self._values = {each for each in self._values if not each.startswith(key_digest)}
 
     def last_words(self) -> dict[str, tuple[Any, str]]:
-        """Where this attempt ends on an older value than an earlier one got to, clients must be given it again."""
+        """The partial results that were dropped as repeats, but must be recorded now that the attempt ends.
+
+        An earlier attempt went on to a newer value, which clients would otherwise keep.
+        """
         words = {}
         for key, (value, subject) in self._said.items():
             latest = self._latest[subject.partition(" ")[0]]

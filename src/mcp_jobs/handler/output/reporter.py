@@ -145,7 +145,7 @@ class Reporter:
                 self._set_alarm()
 
     def forget_partial(self, key: str) -> None:
-        """Text has taken its place, so the same value again is news."""
+        """Forget a partial result that written text has replaced, so that its old value is no repeat any more."""
         with self._lock:
             self._repeats.forget_partial(key)
             self._held.pop(key, None)
@@ -180,7 +180,7 @@ class Reporter:
             self._flush_progress()
 
     def close(self, *, at_rest: bool = False) -> None:
-        """`at_rest` is false if the attempt was cut short."""
+        """Record what is held back, and ignore later reports. `at_rest` is false if the attempt was cut short."""
         with self._lock:
             if self._closed:
                 return

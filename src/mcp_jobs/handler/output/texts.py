@@ -68,7 +68,7 @@ class Texts:
             self._note_change(key)
 
     def replace(self, key: str, data: object) -> bool:
-        """For `job.partial`. Returns True if the value was handled as text, as a string that replaces a text is."""
+        """Note a call of `job.partial`. Returns True if nothing is left to record, as when a string replaces a text."""
         key = self._reporter.redactor.text(key)
         with self._lock:
             if self._closed:
@@ -123,7 +123,7 @@ class Texts:
                 self._send_next()
 
     def close(self, *, completed: bool = False) -> None:
-        """Only a run that completed has written all of its text. Any other leaves what an earlier one got to."""
+        """Send what is left. Only an attempt that completed cuts off the further text that an earlier one wrote."""
         with self._lock:
             if self._closed:
                 return

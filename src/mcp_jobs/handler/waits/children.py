@@ -109,7 +109,10 @@ def _codec_of(signature: Signature) -> Codec:
 
 
 def for_parent(signature: Signature, value: object, rendered: dict[str, bytes], room: int) -> dict[str, bytes]:
-    """In the child. A framework renders a result for clients, and that may not read back, as base64 does not."""
+    """The payloads that a child stores so that its parent gets exactly the value that it returned.
+
+    The result that is rendered for clients may not do: bytes, for one, have become base64 there.
+    """
     if value is None or type(value) in (str, int, bool):
         return {}
     try:

@@ -99,7 +99,7 @@ class FindTool:
         return cls(handler) if isinstance(handler, str) else cls(fn=handler)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process may know the function's module under another name, so it goes by where it stands."""
+        """Pickle the function as the place of its definition, as another process may name its module otherwise."""
         return type(self), (self.name, None, self.fn and defined_at(self.fn))
 
 

@@ -52,7 +52,7 @@ async def carry_out(operator: Operator, adoption: Adoption, *, always: bool) -> 
 
 
 async def for_retry(operator: Operator, row: JobRow) -> str:
-    """The environment of the server that runs now. The job keeps its own if a server has that, or none runs."""
+    """The environment for the job's retry: its own, unless servers are running and none of them has that one."""
     environments = operator.reader(row.server).environments()
     running = await _running(operator, row.server) if row.environment else []
     if not running or any([await environments.admits(each, row.environment) for each in running]):

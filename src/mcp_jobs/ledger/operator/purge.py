@@ -33,8 +33,9 @@ from mcp_jobs.model.wire import Json
 T = TypeVar("T")
 
 CLEANUP_WAIT = 20.0  # seconds in which no job retires, after which the cleanups that are left are given up
-FILES_WAIT = 5.0  # the same for a running server that is to remove the files
-NOTICE_WAIT = 0.6  # in which other processes hear of the last commit, and forget the jobs that they had in memory
+FILES_WAIT = 5.0  # seconds that a running server gets to make progress in removing the files
+# Seconds in which other processes hear of the last commit, and forget the jobs that they had in memory.
+NOTICE_WAIT = 0.6
 MOST_ROUNDS = 3
 
 _OF_OWNER = "server = $1 AND owner = $2"

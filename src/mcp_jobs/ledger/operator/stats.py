@@ -110,7 +110,7 @@ class Stats:
         }
 
     async def history(self, seconds: int, periods: int, now: float | None = None) -> list[Json]:
-        """The jobs that ended in each of the latest periods of so many seconds. The last is not over."""
+        """Counts of the jobs that ended in each of the latest `periods` of `seconds`. The last is still under way."""
         now, servers = now or self._operator.database.now(), await self._operator.servers()
         history = []
         for start in _starts(seconds, periods, now):

@@ -54,7 +54,7 @@ class Claimant:
         """Whether the ledger may hold a queued job for this worker."""
         self.environment = ""
         self.launch = ""
-        """What it marks jobs with that have no launch yet. `launches.py` has the rules."""
+        """The launch that it gives to a job that has none yet. `ledger/launches.py` has the rules."""
         self.launches: frozenset[str] = frozenset()
         self.takes_others = True
         """Whether it takes any jobs but those of its `launches`."""

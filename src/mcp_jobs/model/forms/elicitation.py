@@ -34,7 +34,7 @@ def requested_schema(form: Json) -> Json:
 
 
 def values_in(content: Json, form: Json) -> Json:
-    """What is no choice's text stays as it is, for the check to judge."""
+    """The form's values in a client's reply. A text that matches no choice is kept, so that the check refuses it."""
     values: Json = {}
     for name, given in content.items():
         field = form["properties"].get(name, {})
@@ -97,7 +97,7 @@ def _texts_of(preset: object, choices: Json) -> object:
 
 
 def _bounds(field: Json) -> Json:
-    """The nearest that MCP has to a bound which is itself left out."""
+    """The field's exclusive bounds as the nearest inclusive ones, since MCP has no others."""
     is_whole, bounds = field["type"] == "integer", {}
     if (above := field.get("exclusiveMinimum")) is not None:
         bounds["minimum"] = math.floor(above) + 1 if is_whole else above

@@ -94,7 +94,7 @@ class Codec:
         return any(cls.__module__ != "builtins" for cls in self._declared)
 
     def _json(self, value: Any) -> bytes:
-        """For readers who do not know the type. What JSON has no form for is only hinted at, as the repair has it."""
+        """The value's JSON, for readers who do not know its type. A part that has no JSON form shows as `<Type>`."""
         try:
             text = self._dumped(value)
         except (TypeError, ValueError) as error:

@@ -1,6 +1,6 @@
-"""For a Python value whose JSON is validated later, as an argument's or an answer's is: what brings it back equal.
+"""Brings an argument or an answer back equal, if the app's own code gave it as a Python object.
 
-The JSON stays as it is, for whoever else reads it. A repair is kept beside it, and only if it is needed.
+Its JSON is stored unchanged, for whoever else reads it. A repair is kept beside that, but only if it is needed.
 """
 
 import json

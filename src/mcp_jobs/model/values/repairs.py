@@ -182,7 +182,7 @@ class Repairer:
         return ["collection", name or self._name(value, declared, path), inner, *options]
 
     def _leaf(self, value: Any, base: Any, declared: Classes, path: str) -> Repair:
-        """Of a class that only its own JSON form can bring back, so only where it is declared."""
+        """The repair for any other class. Only pydantic's JSON can bring it back, so the class must be declared."""
         cls: type = type(value)
         if type(base) is cls and (isinstance(value, Iterator) or _equal(value, base, if_unsure=True)):
             return []

@@ -33,7 +33,7 @@ async def interest_of(views: ViewContext, caller: Caller, params: ReadParams) ->
     """Raises `MCPError`, or `JobError` for a job that the caller does not have."""
     selection, replay = _select(views, caller, params)
     if params.cursor is not None:
-        # The job is not looked for: one that has expired is a gap, and another owner's looks the same.
+        # The job is not looked up. One that has expired shows as a gap, and so does another owner's.
         start, gap = from_cursor(selection, params.cursor), False
         if start is None:
             hint = "Send the last one that was, or null to start anew."
@@ -41,7 +41,7 @@ async def interest_of(views: ViewContext, caller: Caller, params: ReadParams) ->
         if params.max_age_ms is not None:
             start, gap = await views.feeds.skip_older(selection, start, params.max_age_ms / 1000)
         return Interest(selection, start, gap)
-    # Only a new subscription: in a rolling deploy, one under way may meet a replica that lacks its tool.
+    # Only a new subscription is checked. In a rolling deploy, an older one may meet a replica that lacks its tool.
     if selection.tool and selection.tool not in views.tools:
         raise MCPError(INVALID_PARAMS, f"No job tool is called {selection.tool!r}. Use: {', '.join(views.tools)}.")
     if not selection.job_id:

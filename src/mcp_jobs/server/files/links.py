@@ -119,7 +119,7 @@ def links_for(files: FileApi, ctx: RequestContext | None) -> str | None:
 
 
 def is_on_stdio(files: FileApi, ctx: RequestContext | None) -> bool:
-    """A client in this process has no HTTP request either, and may be a proxy for remote callers."""
+    """Whether the caller is the app that launched us. An in-process client has no HTTP request either, but is not."""
     return is_without_http(ctx) and files.on_stdio
 
 

@@ -13,7 +13,7 @@ _USE_RESOLVE = "Get it during the call, in a `Resolve` parameter, whose value is
 
 
 class StandIn:
-    """Has what its subclass or `known` gives it. Anything else is an error that names the cure."""
+    """Takes the place of a request or a session in a job. An attribute that it lacks raises an error with `cure`."""
 
     def __init__(self, path: str, cure: str, **known: Any) -> None:
         vars(self).update(known, _path=path, _cure=cure)

@@ -29,7 +29,10 @@ class LegacyConnection:
             self._staying.set()
 
     def note_answer(self) -> None:
-        """A host with a session for each call closes it now, and a notification that arrives meanwhile crashes that."""
+        """Hold notifications back for a moment after the first answer.
+
+        A host that opens a session for each call closes it now, and crashes if a notification arrives meanwhile.
+        """
         if self._staying is None:
             self._staying = asyncio.Event()
             asyncio.get_running_loop().call_later(TIME_TO_CLOSE, self._staying.set)
@@ -63,7 +66,7 @@ def note_request(ctx: RequestContext) -> None:
 
 
 def _is_python_sdk_1(ctx: RequestContext) -> bool:
-    """Both major versions give one name. But the first numbers its handshake 0, so that request 1 comes after it."""
+    """Whether the client is the Python SDK 1.x. It has the same name as 2.x, but numbers its handshake 0, not 1."""
     return str(ctx.request_id) == "1" and client_name(ctx) == "mcp"  # FastMCP passes an id on as text
 
 

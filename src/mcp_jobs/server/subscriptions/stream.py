@@ -36,7 +36,7 @@ class _Followed:
     task_news: object = None  # what the last task notification said
 
     def is_behind(self, sequence: int) -> bool:
-        """A task is told of at once: a client that listens may stop polling, and the task may be over already."""
+        """Whether the client is owed a notification. A task always gets a first one, as it may be over already."""
         return sequence > self.job.sequence or (self.as_task and self.task_news is None)
 
 

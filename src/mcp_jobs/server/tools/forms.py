@@ -187,7 +187,7 @@ async def wait(
 async def _in_rounds(
     views: ViewContext, ctx: RequestContext, job: JobView, until_settled: Callable[[JobView], Awaitable[JobView]]
 ) -> JobView | InputRequiredResult:
-    """The client repeats the call with its reply. The question's key is all the state that this takes."""
+    """Put questions as forms in the 2026 protocol, where the client repeats the call with its reply."""
     replies, keys = (ctx.params or {}).get("inputResponses") or {}, open_keys(job)
     if answers := {keys[key]: answer_in(job, key, reply) for key, reply in replies.items() if key in keys}:
         job = await views.api.answer(job, answers, by="user")

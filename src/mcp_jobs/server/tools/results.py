@@ -98,7 +98,7 @@ async def read_whole(api: JobApi, job: JobView) -> Whole:
 
 
 def outline_of(blocks: Sequence[Json]) -> list[Json]:
-    """For structured data: only what a model can read of them."""
+    """The blocks without their binary data and `_meta`, for a model to read in the structured data."""
     return [{name: value for name, value in without_binary(block).items() if name != "_meta"} for block in blocks]
 
 
@@ -112,7 +112,7 @@ async def read_page(api: JobApi, job: JobView, page: int, limit: int) -> ResultP
 
 
 class _Paged:
-    """A model reads either the blocks or the structured data. If it needs both, the JSON comes after the blocks."""
+    """A result in pages. If its blocks and its JSON differ, and do not fit together, the JSON's pages come last."""
 
     def __init__(self, data: bytes, blocks: list[Json], limit: int, *, are_the_same: bool) -> None:
         self._data, self._limit, self._are_the_same = data, limit, are_the_same

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 THREAD, TURN = "threadId", "x-codex-turn-metadata"  # in the `_meta` of each call
 OLDEST_VERSION = (0, 177)  # the first in which we have seen `codex exec` mark its turns
-# `codex exec` leaves when its turn ends, and a turn of some other kind may be part of such a run.
+# Only these kinds of turn surely belong to a chat. Another kind may be part of `codex exec`, which then exits.
 TRIGGERS_IN_A_CHAT = (None, "user", "queue")
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")

@@ -51,7 +51,7 @@ def _news_of(job: JobView) -> set[Hashable]:
 
 
 def message_about(job: JobView) -> str:
-    """It arrives as the user's own, so it holds no text of a job's, and no name that could pass for words."""
+    """The message that wakes a chat. The model takes it for the user's, so no text from the job may be in it."""
     tool = f" of the tool {job.tool}" if _PLAIN_NAME.fullmatch(job.tool) else ""
     return f"Automatic notice: the job {job.id}{tool} now has the status {job.status}. Call job_wait with that jobId."
 
@@ -105,7 +105,7 @@ class Wakes:
         self._promises.clear()
 
     def _key(self, ctx: RequestContext | None, job_id: str) -> _Key | None:
-        """Only the app that has launched this server may have it run a program."""
+        """The chat and the job, or None. Only the app that launched this server may have it run a program."""
         if not self.is_on or ctx is None or is_remote(ctx) or not self._api.ends_with_its_app:
             return None
         thread = thread_in(ctx.meta or {})

@@ -71,7 +71,8 @@ class Announcing:
         job = job.as_joined() if due.joined else job
         if wants_task(ctx, due.tool):
             return await task_for(views, ctx, job)
-        waits = due.call.key is not None or (due.hold and job.ended)  # only a wait's answer is a result or an error
+        # A call that does not wait always gets a snapshot, so one that should get a result or an error must wait.
+        waits = due.call.key is not None or (due.hold and job.ended)
         seconds = calls.seconds_to_wait(views, ctx, SLOW_AFTER) if waits else 0
         said = [notes.TWIN_RUNS.format(due.twin)] if due.twin else []
         return _dumped(await calls.answer_call(views, ctx, job, seconds, said))

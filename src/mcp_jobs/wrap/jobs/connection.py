@@ -58,7 +58,7 @@ class Connection:
         raise StopAsyncIteration
 
     async def write(self, text: str) -> None:
-        """No request of the job server's goes to the host. Its form is a copy of one that the host has already."""
+        """Take a message from the job server. Its requests are dropped, as the host already has the server's form."""
         if (message := read_message(text.encode())) is None or message.method == CANCELLED:
             return
         if message.method == "ping":

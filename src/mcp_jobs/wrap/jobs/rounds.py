@@ -1,6 +1,7 @@
-"""A server of 2026 may answer a call by asking for input, or with a task of its own. The call's job sees that through.
+"""Lets a job follow a call that a 2026 server answers by asking for input, or with a task of its own.
 
-The host takes no requests in that era. So the server's ride, as they came, on a `job_wait` or on the job's task.
+In that protocol a host takes no requests. So the server's requests are passed on, unchanged, inside the answer to a
+`job_wait`, or in the job's task.
 """
 
 import asyncio
@@ -77,7 +78,8 @@ class Rounds:
                     return Message.error(INTERNAL_ERROR, "The server needs input, but does not say which.")
                 call.send(call.request.having("params", value=params | state))
         finally:
-            if not asked:  # otherwise a picture of the job that is on its way may still show the question
+            # A round that asked is kept, as a snapshot on its way to the host may still show its question.
+            if not asked:
                 del self._rounds[call.job_id]
 
     async def _end_of_task(self, call: Call, services: ContextServices, task: Json, asked: Counter[str]) -> Message:

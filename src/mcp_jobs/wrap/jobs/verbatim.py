@@ -23,7 +23,8 @@ from mcp_jobs.server.tools.results import text_in, with_text
 from mcp_jobs.wrap.messages import SPEC, Message, Number, as_list, as_object, at, dumps, put, read_message
 
 PAYLOAD = "verbatim"
-PLACE = "mcp-jobs/block"  # in the `_meta` of a stored block that may differ from the server's: its place among those
+# A key in the `_meta` of a stored block that may differ from the server's own. Its value is that block's index.
+PLACE = "mcp-jobs/block"
 RELATED_TASK = f"{SPEC}related-task"
 LONGEST_MESSAGE = 10_000  # characters of a failure's text in its event; the stored reply has all of it
 
@@ -82,7 +83,7 @@ def _as_text(value: Any) -> Json:
 
 
 def _marked(block: Json, theirs: Any, place: int) -> Json:
-    """The SDK also changes what it sends, such as a null in `_meta`, so only the plainest blocks need no mark."""
+    """Mark a block so that the server's own is put back. The SDK may change any but the plainest as it sends it."""
     is_safe = block == theirs and block.keys() <= {"type", "text", "data", "mimeType"}
     return block if is_safe else put(block, ("_meta", PLACE), place)
 

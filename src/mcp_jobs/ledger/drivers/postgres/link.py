@@ -18,7 +18,8 @@ from mcp_jobs.ledger.drivers.postgres.faults import FAULTS, explain, is_outage
 logger = logging.getLogger("mcp_jobs")
 
 APPLICATION = "mcp-jobs"
-OUTAGE_WAIT = 3.0  # with an outage; below the 5 s after which the least patient host gives up on a call
+# Seconds for which a caller waits out an outage. The least patient host gives up on a call after 5.
+OUTAGE_WAIT = 3.0
 RECONNECT_PAUSE = 0.1
 
 # A plan outlives the statistics that it was made from, and a queue goes from empty to huge between two

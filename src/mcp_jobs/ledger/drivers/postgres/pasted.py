@@ -63,7 +63,10 @@ def _unwrapped(text: str) -> str:
 
 
 def _read_query(query: str) -> tuple[dict[str, str], dict[str, str]]:
-    """A `listen` URL that has a query of its own keeps what follows, but for `schema` and from a repeated name on."""
+    """Split a query into the ledger's settings, and those that follow an unescaped `listen` URL's own query.
+
+    The parameters after such a URL belong to it, except `schema`, and all from the first name that it already has.
+    """
     settings: dict[str, str] = {}
     after_listen: dict[str, str] = {}
     of_listen: set[str] = set()
