@@ -7,12 +7,12 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 from functools import partial
 
-from bench.timing import median_milliseconds, milliseconds, per_second
+from bench.timing import SOURCES, median_milliseconds, milliseconds, per_second
 from bench.wire import WITH_TASKS, started
 
 AT_ONCE = 16
 TURNS = 5
-JOBS_IN_A_TURN = {"ours": 400, "peer": 150, "floor": 400}
+JOBS_IN_A_TURN = dict.fromkeys(SOURCES, 400) | {"peer": 150, "floor": 400}
 IDLE_SECONDS = 10
 
 

@@ -1,7 +1,6 @@
-"""The contenders over HTTP, each on its default settings: `python -m bench.servers ours|peer|floor PORT`."""
+"""The contenders over HTTP, each on its default settings: `python -m bench.servers ours|baseline|peer|floor PORT`."""
 
 import asyncio
-import gc
 import sys
 import time
 
@@ -16,7 +15,6 @@ def floor(port):
 
     server = MCPServer("floor", log_level="WARNING")
     server.tool()(echo)
-    gc.freeze()  # as ours does
     server.run("streamable-http", port=port)
 
 
@@ -69,4 +67,4 @@ def ours(port):
 
 
 if __name__ == "__main__":
-    {"ours": ours, "peer": peer, "floor": floor}[sys.argv[1]](int(sys.argv[2]))
+    {"ours": ours, "baseline": ours, "peer": peer, "floor": floor}[sys.argv[1]](int(sys.argv[2]))

@@ -1,8 +1,15 @@
-"""The two ways in which anything here is timed."""
+"""The two ways in which anything here is timed, and the versions to time."""
 
 import asyncio
+import os
 import statistics
 import time
+from pathlib import Path
+
+# BENCH_BASELINE names the `src` folder of another version, which some groups then measure in the same run.
+SOURCES = {"ours": Path(__file__).parent.parent / "src"}
+if baseline := os.environ.get("BENCH_BASELINE"):
+    SOURCES["baseline"] = Path(baseline)
 
 
 async def per_second(operation, count, at_once):

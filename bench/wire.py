@@ -11,6 +11,7 @@ from contextlib import aclosing, asynccontextmanager
 import aiohttp
 import psutil
 
+from bench.timing import SOURCES
 from tests.support.processes import free_port
 
 PROTOCOL = "2026-07-28"
@@ -76,6 +77,8 @@ async def started(name, *flags):
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"MCP_JOBS_URL": f"{folder}/ledger.db"}
+        if name in SOURCES:
+            environment["PYTHONPATH"] = str(SOURCES[name])
         command = sys.executable, "-m", "bench.servers", name, str(port), *flags
         process = await asyncio.create_subprocess_exec(*command, env=environment)
         try:

@@ -14,13 +14,12 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from bench.timing import milliseconds
+from bench.timing import SOURCES, milliseconds
 from tests.core.detach.hosting import Launch
 from tests.support.needs import ROOT
 from tests.support.processes import environment
 from tests.wrap.host import Host, text_of
 
-SOURCES = {"ours": ROOT / "src"} | ({"baseline": path} if (path := os.environ.get("BENCH_BASELINE")) else {})
 CALLS = 1000
 LARGE = 50_000_000
 SETTLING, IDLE = 4.0, 5.0  # seconds
