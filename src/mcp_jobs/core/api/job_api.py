@@ -19,8 +19,10 @@ from mcp_jobs.handler.limits import check_size
 from mcp_jobs.ledger import environments, files, listing, starts
 from mcp_jobs.ledger.holdups import NOTHING_CAN_RUN, Holdups
 from mcp_jobs.ledger.listing import Stranded as Stranded
+from mcp_jobs.ledger.queue.eligibility import Eligibility
 from mcp_jobs.ledger.reads import LAST_NUMBER
 from mcp_jobs.ledger.record import lifecycle, suspensions
+from mcp_jobs.ledger.record.lanes import Lane
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.callers import EVERYONE, Caller, Viewer
 from mcp_jobs.model.errors import JobError, not_found
@@ -181,10 +183,16 @@ class JobApi:
     async def obstacle(self, job: JobView) -> Obstacle | None:
         """Why nothing can run the job, or the job whose key it waits for. None if waiting will help."""
         runtime, row = self._core.runtime, job._row
-        is_foreign = row.environment not in ("", runtime.worker.claimant.environment)
+        ledger, claimant = runtime.ledger, runtime.worker.claimant
+        is_foreign = row.environment not in ("", claimant.environment)
         if not (row.lane or row.awaits or is_foreign) or runtime.stopping.is_set():
             return None
-        ledger = runtime.ledger
+        # Reading every process's report costs as much as a whole job, and this process can usually run the job itself.
+        if row.lane and not row.awaits and claimant.capacity:
+            rules = Eligibility(ledger.database.fetch, ledger.server, ledger.now())
+            is_claimed_since = (row.id, row.fence + 1) in claimant.leases
+            if is_claimed_since or await rules.why_not(Lane.of(row), claimant) is None:
+                return None
         holdup = await Holdups(ledger.database, ledger.server, ledger.now(), runtime.presence.report).of(row)
         # An engine's workers may open the ledger only once they are sent a job, so their absence proves nothing.
         if holdup is None or holdup.reason not in ("paused", *(() if runtime.options.engine else NOTHING_CAN_RUN)):
