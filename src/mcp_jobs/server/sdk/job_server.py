@@ -35,6 +35,7 @@ from mcp_jobs.server.http.sse import events_route
 from mcp_jobs.server.job_tool import Exposed, JobOptions, JobTool, job_tool, refuse_unknown, stand_in
 from mcp_jobs.server.mount import Mount, ServerOptions, divert_stdout
 from mcp_jobs.server.sdk.middleware import RequireLifespan, retry_middleware
+from mcp_jobs.server.sdk.plain_json import answer_plainly
 from mcp_jobs.server.signature.signature import ToolSignature
 from mcp_jobs.server.streams.notifications import logging_middleware
 from mcp_jobs.server.subscriptions.view import Subscriptions
@@ -143,6 +144,7 @@ class JobServer(MCPServer[Any]):
         self._tool_names = {tool.name for tool in options.get("tools") or ()}
         views.withheld.update(self._tool_names & CONTROL_TOOLS.keys())
         extensions = list(options.pop("extensions", None) or ())
+        self._is_extended = type(self) is not JobServer or any(type(each) is not Apps for each in extensions)
         if not any(extension.identifier == Apps.identifier for extension in extensions):
             extensions.append(Apps())
         self._events = EventsExtension(views)
@@ -155,6 +157,7 @@ class JobServer(MCPServer[Any]):
         self.middleware.append(partial(legacy_middleware, views))
         self.middleware.append(self._listeners.middleware)
         self.middleware.append(events_middleware)
+        self._own_middleware = [layer for layer in self.middleware if layer not in (options.get("middleware") or ())]
         self.jobs = Jobs(self._mount.core, oauth_client)
         """The jobs without MCP, for web routes, scripts and tests."""
 
@@ -304,9 +307,15 @@ class JobServer(MCPServer[Any]):
         app.router.routes.append(files_route(self._views.files))
         app.state.allowed_hosts = getattr(self.session_manager.security_settings, "allowed_hosts", ())
         self._events.streams_over_http = not self.session_manager.json_response
+        if not self.session_manager.json_response:
+            answer_plainly(self.session_manager, self._views, self._is_all_ours)
         app.add_exception_handler(JobError, refuse)
         app.add_middleware(RequireLifespan, is_running=lambda: self._mount.core.is_serving)
         return app
+
+    def _is_all_ours(self) -> bool:
+        """Whether no subclass, extension or MCP middleware of the app's has a part in a request."""
+        return not self._is_extended and all(layer in self._own_middleware for layer in self.middleware)
 
     async def run_streamable_http_async(self, *, host: str = "127.0.0.1", port: int = 8000, **options: Any) -> None:
         """As the SDK's, except that a client which has stopped reading cannot hold up a stop."""
