@@ -16,6 +16,9 @@ META_IDEMPOTENCY_KEY = "mcp-jobs/idempotencyKey"
 
 JOB_ID = re.compile(r"job_[a-z2-7]{26,64}")
 
+PARALLEL_WITHIN = 1.0
+"""Seconds. An identical call that comes sooner was sent in parallel. A later one may be a host's retry."""
+
 _SORTING = json.JSONEncoder(sort_keys=True)
 
 

@@ -16,20 +16,35 @@ _CONTAINERS = (*_LISTS, Mapping)
 _ANY = TypeAdapter[Any](Any)
 
 
-def secrets_in(value: object) -> Iterator[str]:
-    """The text of each secret inside a validated value."""
+def found_in(value: object, kinds: type | tuple[type, ...]) -> Iterator[Any]:
+    """Each instance of `kinds` inside a validated value, however deep it lies. Texts and numbers are passed over."""
     if isinstance(value, _SCALARS):  # nearly all values, and much quicker to tell than what follows
         return
-    if isinstance(value, SECRET_TYPES):
-        secret = value.get_secret_value()
-        yield secret.decode(errors="replace") if isinstance(secret, bytes) else str(secret)
+    if isinstance(value, kinds):
+        yield value
     elif isinstance(value, _CONTAINERS):
         for item in value.values() if isinstance(value, Mapping) else value:
-            yield from secrets_in(item)
+            yield from found_in(item, kinds)
     elif isinstance(value, BaseModel):
-        yield from secrets_in(vars(value))
+        yield from found_in(vars(value), kinds)
     elif is_dataclass(value):
-        yield from secrets_in([getattr(value, field.name, None) for field in fields(value)])
+        yield from found_in([getattr(value, field.name, None) for field in fields(value)], kinds)
+
+
+def secrets_in(value: object) -> Iterator[str]:
+    """The text of each secret inside a validated value."""
+    for found in found_in(value, SECRET_TYPES):
+        secret = found.get_secret_value()
+        yield secret.decode(errors="replace") if isinstance(secret, bytes) else str(secret)
+
+
+def texts_in(data: object) -> Iterator[str]:
+    """Each text in JSON data. In a secret argument that has not been validated, any of them may be the secret."""
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from texts_in(item)
 
 
 def revealed(value: Any) -> Any:

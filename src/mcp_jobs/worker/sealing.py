@@ -5,7 +5,7 @@ secrets that the value holds. So a parent or a cleanup that opens it learns what
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -19,7 +19,7 @@ from mcp_jobs.model.files import Source
 from mcp_jobs.model.journal import Entry, JournalChange
 from mcp_jobs.model.outcomes import SEALED, Outcome, Returned, Suspending, packed, unpacked
 from mcp_jobs.model.questions import Answer, Asked
-from mcp_jobs.model.secret_values import secrets_in
+from mcp_jobs.model.secret_values import secrets_in, texts_in
 from mcp_jobs.model.values.codec import json_of
 from mcp_jobs.model.values.exact import REPAIR
 from mcp_jobs.model.wire import Json
@@ -79,7 +79,7 @@ class Sealer:
         if "secrets" in payloads:
             arguments |= (secret := self._vault.open(payloads["secrets"]))
             if not signature:  # this process lacks the tool, so it cannot tell which parts are the secrets
-                self._redactor.learn(_texts_in(secret))
+                self._redactor.learn(texts_in(secret))
             self._learn_from(arguments, signature)
         return arguments
 
@@ -146,11 +146,3 @@ class Sealer:
 
     def _encrypted(self, held: list[str], value: bytes) -> bytes:
         return _MARK + self._vault.seal(b"%b\n%b" % (json.dumps(held).encode(), value))
-
-
-def _texts_in(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for item in data.values() if isinstance(data, dict) else data:
-            yield from _texts_in(item)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from mcp_jobs.model.basics import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, Json
+from mcp_jobs.model.basics import META_IDEMPOTENCY_KEY, META_JOINED, META_WAIT, PARALLEL_WITHIN, Json
 from mcp_jobs.wrap.catalog import TASKS_OF_2025, Catalog, Traits
 from mcp_jobs.wrap.host import Exchange, Host, errand
 from mcp_jobs.wrap.messages import Message, as_object, canonical, without
@@ -15,7 +15,6 @@ from mcp_jobs.wrap.requests import Sent
 from mcp_jobs.wrap.settings import Settings
 from mcp_jobs.wrap.upstream import Death, Upstream
 
-PARALLEL_WITHIN = 1.0  # seconds; an equal call that comes sooner is no retry
 LONGEST_STORING = 10.0  # after that, the server's reply is no longer kept back for a job that may never be stored
 
 

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from mcp_jobs.ledger.record.changes import Start
-
-PARALLEL_WITHIN = 1.0  # seconds; after that, a host may have given up on a call without saying so
+from mcp_jobs.model.basics import PARALLEL_WITHIN
 
 
 @dataclass(eq=False)

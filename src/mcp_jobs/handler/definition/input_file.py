@@ -4,17 +4,15 @@ The argument is stored as it was sent. Whether it may name a local file is decid
 """
 
 import os
-from collections import deque
-from collections.abc import Iterator, Mapping
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel
 from pydantic_core import PydanticCustomError, core_schema
 
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.files import Source, is_data_uri, is_mime_type, name_in, read_data_uri, tamed_name, type_by_name
+from mcp_jobs.model.secret_values import found_in
 from mcp_jobs.model.wire import Json
 
 FORMS = "a public https:// link, a data: URI, or an upload with its `download_url`"
@@ -94,16 +92,7 @@ class InputFile:
 
 
 def files_in(value: object) -> Iterator[InputFile]:
-    """Those in a validated value, however deep they lie."""
-    if isinstance(value, InputFile):
-        yield value
-    elif isinstance(value, list | tuple | set | frozenset | deque | Mapping):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from files_in(item)
-    elif isinstance(value, BaseModel):
-        yield from files_in(vars(value))
-    elif is_dataclass(value):
-        yield from files_in([getattr(value, field.name, None) for field in fields(value)])
+    return found_in(value, InputFile)
 
 
 def key_of(file: InputFile) -> str:

@@ -9,7 +9,7 @@ import functools
 import inspect
 import logging
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any
 
@@ -28,7 +28,7 @@ from mcp_jobs.handler.definition.spec import Arguments
 from mcp_jobs.handler.secrets import Redactor
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
-from mcp_jobs.model.secret_values import SECRET_TYPES, secrets_in
+from mcp_jobs.model.secret_values import SECRET_TYPES, secrets_in, texts_in
 from mcp_jobs.model.values.declared import keys_of
 from mcp_jobs.model.values.exact import REPAIR
 from mcp_jobs.model.values.repairs import identical
@@ -211,7 +211,7 @@ class ToolSignature:
         return self._masked(describe_invalid(error), arguments)
 
     def _masked(self, text: str, arguments: Json) -> str:
-        return Redactor(_texts_in([arguments.get(name) for name in self.secret_names])).text(text)
+        return Redactor(texts_in([arguments.get(name) for name in self.secret_names])).text(text)
 
 
 def describe_invalid(error: ValidationError) -> str:
@@ -259,11 +259,3 @@ def _wants_aliases(fn: Callable[..., Any]) -> bool:
     """As in the SDK: `@validate_call`, and a generated function of `**kwargs`, get a parameter under its alias."""
     code = getattr(inspect.unwrap(fn), "__code__", None)
     return hasattr(fn, "raw_function") or bool(code and code.co_flags & inspect.CO_VARKEYWORDS)
-
-
-def _texts_in(data: Any) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for item in data.values() if isinstance(data, dict) else data:
-            yield from _texts_in(item)

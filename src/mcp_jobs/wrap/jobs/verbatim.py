@@ -91,7 +91,7 @@ def _marked(block: Json, theirs: Any, place: int) -> Json:
 async def restored(api: JobApi, message: Message, request: Message | None) -> Message:
     """A message of the job server's, with the wrapped server's own values. `request` is what it answers."""
     if request and request.method == "tools/call":
-        return await _in_tool_reply(api, message, request)
+        return await _in_tool_reply(api, message)
     if request and request.method == "tasks/result" and (own := await _reply_of(api, request.params.get("taskId"))):
         related = {"taskId": request.params["taskId"]}
         return (own.having("result", "_meta", RELATED_TASK, value=related) if own.result else own).under(message.id)
@@ -105,7 +105,7 @@ async def restored(api: JobApi, message: Message, request: Message | None) -> Me
     return message
 
 
-async def _in_tool_reply(api: JobApi, message: Message, request: Message) -> Message:
+async def _in_tool_reply(api: JobApi, message: Message) -> Message:
     result = message.result
     data, blocks = as_object(result.get("structuredContent")), as_list(result.get("content"))
     is_plain = at(result, "_meta", META_KIND) == "result"
