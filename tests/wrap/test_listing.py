@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from string import ascii_uppercase
 
 import pytest
 from fastmcp.utilities.json_schema_type import json_schema_to_type_adapter
@@ -20,6 +21,11 @@ from tests.wrap.host import CAPABILITIES, PREFIX
 SNAPSHOT = {"jobId": "job_a", "status": "running", "percentage": 0}
 X = {"type": "object", "properties": {"x": {"type": "integer"}}, "required": ["x"]}
 POINT = {"type": "object", "properties": {"x": {"type": "integer"}, "y": {"$ref": "#/properties/x"}}}
+
+# As zod writes a type that is used again: it points to the first use.
+REPEATING = X | {
+    "properties": X["properties"] | {name: {"$ref": "#/properties/at/properties/x"} for name in ascii_uppercase + "y"}
+}
 
 
 def holding(at, **more):
@@ -36,6 +42,8 @@ def holding(at, **more):
         holding({"$ref": "https://example.com/s#/vendor"}, vendor=X, **{"$id": "https://example.com/s"}),
         holding({"$ref": "s#/vendor"}, vendor=X, **{"$id": "https://example.com/s"}),
         {"$ref": "#/$defs/root", "$defs": {"root": holding(X)}},
+        holding(REPEATING),
+        holding(REPEATING, **{"$defs": {"0": {"type": "null"}}}),
     ],
 )
 def test_an_output_schema_admits_a_snapshot_and_judges_the_rest_as_before(schema):
@@ -53,6 +61,9 @@ def test_fastmcps_client_reads_the_same_value():
     for value in ({"due": "2027-01-02T03:04:05"}, {"due": "2027-01-02T03:04:05", "jobId": "its own"}):
         loan = json_schema_to_type_adapter(admitting_a_snapshot(schema)).validate_python(value)
         assert (type(loan).__name__, loan.due) == ("Loan", datetime.datetime(2027, 1, 2, 3, 4, 5))
+    dates = {name: {"$ref": "#/properties/due"} for name in ascii_uppercase}
+    repeating = admitting_a_snapshot(schema | {"properties": {"due": dated, **dates}})
+    assert json_schema_to_type_adapter(repeating).validate_python({"Z": "2027-01-02T03:04:05"}).Z.year == 2027
     wraps = {"type": "object", "properties": {"result": dated}, "required": ["result"], "x-fastmcp-wrap-result": True}
     assert (
         admitting_a_snapshot(wraps).items() >= {"properties": {"result": dated}, "x-fastmcp-wrap-result": True}.items()
