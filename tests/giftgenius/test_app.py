@@ -139,7 +139,7 @@ async def test_an_uploaded_workbook_is_downloaded_once_even_after_a_crash(h, upl
     book.active.append(["Nome", "Interesses"])
     book.active.append(["João", "futebol"])
     book.save(tmp_path / "staff.xlsx")
-    job = await h.run(TOOL, {"file": uploads.file("staff.xlsx")}, crash_after="download")
+    job = await h.run(TOOL, {"file": uploads.file("staff.xlsx")}, crash_after="parse")
     assert job.result["employees"][0]["gifts"][0]["matched"] == ["futebol"]
     assert uploads.downloads == ["/staff.xlsx"]
 

@@ -10,8 +10,7 @@ from mcp_jobs.giftgenius.catalog import Catalog
 from mcp_jobs.giftgenius.interests import BETWEEN_ANSWERS, Taste
 from mcp_jobs.giftgenius.matching import Matcher
 from mcp_jobs.giftgenius.report import GiftReport, Recipient
-from mcp_jobs.giftgenius.roster import Employee, read_roster
-from mcp_jobs.giftgenius.table import Layout
+from mcp_jobs.giftgenius.roster import Employee, Roster
 from mcp_jobs.giftgenius.text import tidy
 
 PARSING = "Parsing the file"
@@ -26,8 +25,7 @@ SAMPLE_SIZE = 3
 T = TypeVar("T")
 
 
-def analyse(job: BlockingJob, text: str, budget: float, catalog: Catalog, layout: Layout) -> GiftReport:
-    roster = job.step("parse", read_roster, text, budget, layout)
+def analyse(job: BlockingJob, roster: Roster, budget: float, catalog: Catalog) -> GiftReport:
     count = len(roster.employees)
     job.progress(10, stage=PARSING, message=f"{count:,} employees")
     if len({*roster.currencies, catalog.currency} - {None}) > 1:

@@ -17,6 +17,7 @@ from mcp_jobs.giftgenius.columns import employee_layout
 from mcp_jobs.giftgenius.feed import ProductFeed
 from mcp_jobs.giftgenius.money import Amount
 from mcp_jobs.giftgenius.report import GiftReport, to_csv
+from mcp_jobs.giftgenius.roster import Roster, read_roster
 from mcp_jobs.giftgenius.table import Layout, as_csv
 from mcp_jobs.giftgenius.view import VIEW_URI, view_html
 
@@ -61,9 +62,9 @@ GivenFile = Annotated[
 ]
 
 
-async def download(file: UploadedFile, layout: Layout) -> str:
+async def download_roster(file: UploadedFile, budget: float, layout: Layout) -> Roster:
     data = await fetch_public(file.download_url, max_bytes=MAX_DOWNLOAD_BYTES, allow=PRIVATE_FILE_HOSTS)
-    return await anyio.to_thread.run_sync(as_csv, data, layout)
+    return await anyio.to_thread.run_sync(lambda: read_roster(as_csv(data, layout), budget, layout))
 
 
 def read(file: InputFile, layout: Layout) -> str:
@@ -100,15 +101,15 @@ def start_bulk_gift_analysis(
         raise JobError("invalid_arguments", "Both `csv` and `file` were given.", "Give only one of them.")
     layout = employee_layout(name_column, interests_column, dislikes_column)
     job.progress(0, stage=PARSING)
-    if isinstance(file, UploadedFile):  # the link soon expires, so it comes first; and a re-run reads the step
-        text = job.step("download", download, file, layout)
-    elif file:
-        text = read(file, layout)
+    # Reading the table is the first step. A job that fails before any step has finished is offered no retry, and none
+    # could help with a table that cannot be read.
+    if isinstance(file, UploadedFile):
+        roster = job.step("parse", download_roster, file, budget, layout)
     else:
-        text = csv
+        roster = job.step("parse", read_roster, read(file, layout) if file else csv, budget, layout)
     # As a step, the catalogue stays the same for the whole job, even if its file changes before a re-run.
     catalog = job.step("catalog", feed.current)
-    report = analyse(job, text, budget, catalog, layout)
+    report = analyse(job, roster, budget, catalog)
     try:
         job.attach(to_csv(report).encode("utf-8-sig"), "gifts.csv", "text/csv")  # the mark is for Excel
     except JobError as error:  # the report is worth having without it

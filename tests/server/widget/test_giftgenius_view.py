@@ -231,3 +231,12 @@ async def test_refresh_renews_the_link_to_an_upload_or_asks_for_the_file_again(c
     await chat.button("Refresh gift list").click()
     [call] = await until(lambda: chat.called(TOOL))
     assert call["arguments"] == {"file": chat.arguments["file"] | {"download_url": link}}
+
+
+async def test_a_table_that_cannot_be_read_is_explained_and_offers_no_retry(chat):
+    await chat.start(TOOL, csv=SURVEY)
+    await chat.shows("Failed", "column")
+    reply = await chat.server.call("job_events", {"jobId": chat.job_id})
+    assert "offers" not in reply["structuredContent"]
+    await expect(chat.view.get_by_role("button")).to_have_count(0)
+    await chat.check_looks("gifts-failed")
