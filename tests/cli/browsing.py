@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import expect
 
+from tests.server.widget.harness import looks
 from tests.support import needs
 from tests.support.accessibility import assert_accessible
 from tests.support.forking import start_python
@@ -70,13 +71,13 @@ async def open_job(page, job_id):
 async def check_looks(page, name):
     """Narrow and dark, then wide and light: nothing overflows, and axe-core finds nothing serious.
 
-    With WIDGET_SCREENSHOTS set to a folder, it saves what it saw.
+    With WIDGET_SCREENSHOTS set to a folder, it tries each theme at each width, and saves what it saw.
     """
     is_panel = await page.locator("dialog").is_visible()
-    for scheme, width in (("dark", 320), ("light", 1440)):
+    for scheme, width in looks(wide=1440):
         await page.emulate_media(color_scheme=scheme)
         await page.set_viewport_size({"width": width, "height": 1000})
         assert await page.locator("dialog" if is_panel else "html").evaluate("e => e.scrollWidth <= e.clientWidth")
         await assert_accessible(page)
         if folder := os.environ.get("WIDGET_SCREENSHOTS"):
-            await page.screenshot(path=f"{folder}/dashboard-{name}-{scheme}.png", full_page=not is_panel)
+            await page.screenshot(path=f"{folder}/dashboard-{name}-{scheme}-{width}.png", full_page=not is_panel)

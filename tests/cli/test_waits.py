@@ -15,6 +15,17 @@ from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
 
+LINES = """(element) => {
+  const lines = new Map(), texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+  while (texts.nextNode()) [...texts.currentNode.data].forEach((letter, at) => {
+    range.setStart(texts.currentNode, at);
+    range.setEnd(texts.currentNode, at + 1);
+    const top = [...range.getClientRects()].at(-1).top;
+    lines.set(top, (lines.get(top) ?? "") + letter);
+  });
+  return [...lines.values()];
+}"""
+
 
 async def review(path: str) -> int:
     if path == "src/37.py":
@@ -83,11 +94,13 @@ async def test_a_failure_names_the_descendant_in_which_it_began(page, server, cl
     culprit = (await children_of(server, folder.job_id))[37].job_id
 
     await shows(row_of(page, root), "SyntaxError: line 7 never ends")
-    panel = await open_job(page, root)
+    async with page.expect_response(f"**/jobs/{root}*") as sent:
+        panel = await open_job(page, root)
     await shows(panel.locator(".failure"), "SyntaxError: line 7 never ends", "It began in the child review.")
     await check_looks(page, "deep")
     await panel.locator(".failure").get_by_role("link").click()
     await shows(panel.locator(".lineage"), f"review_repo › review_folder › {culprit}")
+    assert (await (await sent.value).json())["failedChild"] == (await cli.json("show", root))["failedChild"] == folder.job_id
     assert f"\n    {culprit} " in (await cli("show", root)).stdout
     assert f"review_repo {root} > review_folder {folder.job_id}" in (await cli("show", culprit)).stdout
 
@@ -137,7 +150,7 @@ async def test_each_wait_is_named_with_the_holder_of_a_key_and_the_schedules(pag
     assert (await cli.json("show", held_back.job_id))["inLine"] == "map"
 
 
-async def test_a_parent_that_crashes_by_itself_blames_no_child_and_its_child_gives_advice_that_works(page, server):
+async def test_a_parent_that_crashes_by_itself_blames_no_child_and_its_child_gives_advice_that_works(page, server, cli):
     @server.job()
     async def tally(job: Job) -> float:
         await job.map("files", review, [{"path": "src/37.py"}], errors="collect")
@@ -159,6 +172,40 @@ async def test_a_parent_that_crashes_by_itself_blames_no_child_and_its_child_giv
     await expect(panel.locator(".actions").get_by_role("link")).to_have_text(completed)
     await check_looks(page, "child")
 
+    assert f"Retry {crashed}." in (await cli("retry", of_crashed.job_id, exits=4)).output
+    refused = " ".join((await cli("retry", of_completed.job_id, exits=4)).output.split())
+    assert "has completed all the same" in refused and f"Retry {completed}" not in refused
+
+
+async def test_a_map_that_moves_no_percentage_is_shown_by_its_count(page, server, cli):
+    @server.job()
+    async def mixed(job: Job) -> None:
+        await job.map("all", review_repo, [{"leaf": "refuse"}, {"leaf": "trial"}], errors="collect")
+
+    parent = await started(server.jobs, "mixed")
+
+    await expect(row_of(page, parent).locator("progress")).to_have_attribute("value", "50")
+    timeline = (await open_job(page, parent)).locator("section", has_text="Timeline")
+    await shows(timeline, "1 of 2")
+    await server.jobs.cancel((await children_of(server, parent))[1].job_id)
+    await shows(timeline, "2 of 2 done")
+    await expect(timeline).not_to_contain_text("0%")
+    assert "0%" not in (await cli("show", parent)).stdout
+
+
+async def test_a_long_tool_name_breaks_between_its_words(page, server):
+    name = "reconcile_quarterly_international_subsidiary_statements_with_ledgers"
+    server.job(name)(review)
+    job_id = await ended(server, name, path="a")
+    await page.set_viewport_size({"width": 320, "height": 800})
+
+    lines = await page.locator(".tools").get_by_role("link", name=name).evaluate(LINES)
+    assert len(lines) > 1 and all(line.endswith("_") for line in lines[:-1])
+    await check_looks(page, "long-name")
+    await page.set_viewport_size({"width": 320, "height": 800})
+    lines = await (await open_job(page, job_id)).locator("h2").evaluate(LINES)
+    assert len(lines) > 1 and all(line.endswith("_") for line in lines[:-1])
+
 
 async def test_children_differ_by_their_arguments_and_a_count_leads_out_of_their_list(page, server):
     @server.job()
@@ -177,6 +224,7 @@ async def test_children_differ_by_their_arguments_and_a_count_leads_out_of_their
     await expect(page.locator("#jobs .given")).to_have_text(
         [re.compile(f'^….{{14}}{name}"}}$') for name in ("Bob", "Ada")]
     )
+    await check_looks(page, "children")
     await page.locator("#counts").get_by_role("link", name="running 1").click()
     await lists(page, sleeper)
 

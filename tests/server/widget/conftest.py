@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.server.widget.harness import PUPPET, Server, chromium, open_chat
@@ -19,3 +21,18 @@ async def server(tmp_path_factory):
 async def chat(browser, server):
     async with open_chat(browser, server) as chat:
         yield chat
+
+
+class Gate(list):
+    """A step at which the job waits for the test."""
+
+    def open(self):
+        Path(self[1]).touch()
+
+
+@pytest.fixture
+def gates(tmp_path):
+    gates = [Gate(["gate", str(tmp_path / name)]) for name in "ab"]
+    yield gates
+    for gate in gates:
+        gate.open()

@@ -19,6 +19,8 @@ from tests.support.waiting import until
 expect.set_options(timeout=30_000)
 
 PUPPET = ["-m", "tests.server.widget.puppet"]
+ROWS = [{"region": f"Region {n}", "orders": 40 * n, "totalCost": n * 1250.5, "tags": ["a", "b"]} for n in range(1, 15)]
+MARKUP = "<img src=x onerror=alert(1)></script><b id=injected>"
 CAPABILITIES = {
     "serverTools": {},
     "serverResources": {},
@@ -27,6 +29,11 @@ CAPABILITIES = {
     "downloadFile": {},
     "viewState": {"maxBytes": 4096},
 }
+
+
+def looks(wide):
+    others = [("light", 320), ("dark", wide)] if os.environ.get("WIDGET_SCREENSHOTS") else []
+    return [("dark", 320), *others, ("light", wide)]
 
 
 def wire(model):
@@ -95,6 +102,7 @@ class Chat:
     def __init__(self, page, server):
         self.page, self.server = page, server
         self.view = page.frame_locator("iframe")
+        self.bar = self.view.get_by_role("progressbar")
         self.capabilities = dict(CAPABILITIES)
         self.calls = []
         self.is_offline = False
@@ -142,6 +150,11 @@ class Chat:
     def called(self, name):
         return [call for call in self.calls if call["name"] == name]
 
+    async def pass_time(self, seconds):
+        """Moves the page's clock on, and lets any call that this causes reach the host."""
+        await self.page.clock.fast_forward(seconds * 1000)
+        await self.page.evaluate("bridge.request({method: 'ping'})")
+
     async def set_theme(self, theme):
         await self.page.evaluate("theme => bridge.sendHostContextChange({theme})", theme)
         await expect(self.view.locator("html")).to_have_css("color-scheme", theme)
@@ -155,16 +168,16 @@ class Chat:
     async def check_looks(self, name):
         """Narrow and dark, then wide and light: nothing overflows, and axe-core finds nothing serious.
 
-        With WIDGET_SCREENSHOTS set to a folder, it saves what it saw.
+        With WIDGET_SCREENSHOTS set to a folder, it tries each theme at each width, and saves what it saw.
         """
         frame = self.page.frames[-1]
-        for theme, width in (("dark", 320), ("light", 720)):
+        for theme, width in looks(wide=720):
             await self.set_theme(theme)
             await self.resize(width)
             assert await frame.evaluate("document.documentElement.scrollWidth") == width
             await assert_accessible(frame)
             if folder := os.environ.get("WIDGET_SCREENSHOTS"):
-                await self.page.locator("iframe").screenshot(path=f"{folder}/{name}-{theme}.png")
+                await self.page.locator("iframe").screenshot(path=f"{folder}/{name}-{theme}-{width}.png")
 
     async def _call_tool(self, params):
         self.calls.append(params)

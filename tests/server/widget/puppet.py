@@ -108,7 +108,8 @@ async def play(script: list[list[Any]], job: Job) -> Any:
             case "ask_all":
                 await job.ask_all({name: (f"Your {name}?", MODELS[name]) for name in values})
             case "map":
-                return await job.map("all", play, [{"script": each} for each in values[0]], progress_to=100)
+                options = values[1] if values[1:] else {"progress_to": 100}
+                return await job.map("all", play, [{"script": each} for each in values[0]], **options)
             case "sleep":
                 await job.sleep("rest", datetime.fromisoformat(values[0]))
             case "receive":

@@ -14,7 +14,7 @@ from playwright.async_api import expect
 from typer.testing import CliRunner
 
 from mcp_jobs.cli.main import app
-from tests.server.widget.harness import Server
+from tests.server.widget.harness import Server, looks
 from tests.support.accessibility import assert_accessible
 from tests.support.waiting import until
 
@@ -49,13 +49,13 @@ async def server(tmp_path_factory):
 
 
 async def check_looks(page, name):
-    for theme, width in (("dark", 320), ("light", 1280)):
+    for theme, width in looks(wide=1280):
         await page.get_by_label("Dark").set_checked(theme == "dark")
         await page.set_viewport_size({"width": width, "height": 800})
         assert await page.evaluate("document.documentElement.scrollWidth") == width
         await assert_accessible(page)
         if folder := os.environ.get("WIDGET_SCREENSHOTS"):
-            await page.screenshot(path=f"{folder}/{name}-{theme}.png", full_page=True)
+            await page.screenshot(path=f"{folder}/{name}-{theme}-{width}.png", full_page=True)
 
 
 async def test_a_job_is_started_from_the_form_and_shown_beside_its_events(browser, server):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
-from tests.server.widget.test_built_in import MARKUP
+from tests.server.widget.harness import MARKUP
 
 OPENING = "Dear Ada 😀,\n" + "".join(f"Line {number} of the letter.\n" for number in range(40)) + MARKUP
 FROM_THE_END = "(text) => text.scrollHeight - text.scrollTop - text.clientHeight"
@@ -36,6 +36,20 @@ async def test_text_grows_as_it_is_steered_and_a_reader_keeps_their_place(chat):
     await chat.view.get_by_role("button", name="Steer").click()
     await chat.shows("The letter is done.")
     await expect(chat.view.get_by_label("Message to the job")).to_be_hidden()
+
+
+@pytest.mark.slow
+async def test_a_narrower_view_keeps_the_last_line_in_sight_and_a_reader_their_place(chat):
+    await chat.start("draft", opening="A long line that wraps once the view is narrow. " * 40)
+    text = chat.view.get_by_role("group", name="Letter")
+    await expect(text).to_contain_text("narrow.")
+    await chat.resize(320)
+    await chat.page.frames[-1].wait_for_function(f"({FROM_THE_END})(document.querySelector('.stream')) < 2")
+    await text.evaluate("(text) => new Promise((done) => { text.onscroll = done; text.scrollTop = 0 })")
+    await chat.resize(400)
+    await steer(chat, "Shorter.")
+    await expect(text).to_contain_text("Shorter.")
+    assert await text.evaluate("(text) => text.scrollTop") == 0
 
 
 @pytest.mark.slow

@@ -75,3 +75,12 @@ async def test_a_parent_whose_children_all_sleep_says_when_the_first_wakes(chat,
     await chat.check_looks("children-asleep")
     told = (await chat.server.call("job_wait", {"jobId": chat.job_id, "seconds": 0}))["structuredContent"]
     assert f"It goes on at {first:%Y-%m-%dT%H:%M}" in told["note"] and "next" not in told
+
+
+@pytest.mark.slow
+async def test_a_map_that_moves_no_percentage_fills_the_bar_by_its_count(chat, gate):
+    await chat.start("play", script=[["map", [[["return", 1]], [["gate", str(gate)]]], {}]])
+    await chat.shows("1 of 2 done")
+    await expect(chat.bar).to_have_attribute("aria-valuenow", "50")
+    await expect(chat.view.locator("main")).not_to_contain_text("%")
+    gate.touch()

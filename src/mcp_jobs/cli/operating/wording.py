@@ -185,6 +185,8 @@ def event_line(event: Json) -> str:
 
 
 def _progress(fields: Json) -> str:
+    if "total" in fields and not fields["percentage"]:  # a map without `progress_to` counts, and moves no percentage
+        return f"{fields.get('stage', 'Working')}: {fields['done']} of {fields['total']} done"
     text = f"{fields['percentage']}% {fields.get('stage', '')}".strip()
     return f"{text}: {fields['message']}" if "message" in fields else text
 

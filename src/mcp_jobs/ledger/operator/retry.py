@@ -17,6 +17,7 @@ from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.journal import Entry
 
 CALL_AGAIN = "Call the tool again instead."
+IS_A_CHILD = "A child runs again only with the job that it is part of."
 KEYS_IN_HINT = 20
 KINDS_OF_WAIT = ("call", "map", "ask", "receive", "sleep")
 LONGEST_FAILED_KEY = 200  # as a job's row names it
@@ -55,6 +56,12 @@ class Plan(NamedTuple):
     again: list[str]
 
 
+class Advice(NamedTuple):
+    text: str
+    """It leads up to the job's id."""
+    job_id: str
+
+
 async def retry(
     operator: Operator, job_id: str, keep_steps: bool | None = None, *, from_step: str | None = None, launch: str = ""
 ) -> Retry:
@@ -87,6 +94,8 @@ def check_is_repeat(earlier: JobRow, redo: Redo) -> None:
 
 
 async def operators_start(operator: Operator, row: JobRow, redo: Redo, launch: str = "") -> Start:
+    if advice := await advice_for_child(operator, row):
+        raise JobError("conflict", IS_A_CHILD, f"{advice.text} {advice.job_id}.")
     if error := refusal(row):
         raise error
     reads, environment = operator.reader(row.server), await adoption.for_retry(operator, row)
@@ -191,7 +200,7 @@ async def refuse_childrens_approvals(reads: Reads, row: JobRow) -> None:
 def refusal(row: JobRow) -> JobError | None:
     """Why the job cannot be retried now."""
     if row.parent:
-        return JobError("conflict", "The job is a child, whose result only its parent reads.", f"Retry {row.root}.")
+        return JobError("conflict", IS_A_CHILD, f"If {row.root} has failed, retry that.")
     if row.status not in ("failed", "canceled"):
         hint = None if row.ended else "Wait for its end, or cancel it first."
         return JobError("conflict", f"The job is {row.status}. Only a failed or canceled job can be retried.", hint)
@@ -207,6 +216,20 @@ def refusal(row: JobRow) -> JobError | None:
         message = "The job's cleanup has not finished, and could undo what a retry does."
         return JobError("conflict", message, "Retry once it has. It needs a running server.")
     return None
+
+
+async def advice_for_child(operator: Operator, row: JobRow) -> Advice | None:
+    """What to do instead of retrying a child, which depends on what became of its root."""
+    root = await operator.reader(row.server).job(row.root) if row.root else None
+    if root is None:
+        return None
+    if again := await retried_as(operator, root):
+        return Advice("That has been retried, as", again.id)
+    if not root.ended:
+        return Advice("That is still under way:", root.id)
+    if root.status == "completed":
+        return Advice("That has completed all the same, so only a new call does this work again. See", root.id)
+    return Advice("That cannot be retried now either. See" if refusal(root) else "Retry", root.id)
 
 
 def refusal_to_caller(row: JobRow) -> JobError | None:

@@ -99,9 +99,12 @@ export function progressHeader(cancel) {
       " ",
       h("span", { class: "muted" }, !view.retry && message),
     );
-    percentage.textContent = `${view.percentage}%`;
-    bar.ariaValueNow = `${view.percentage}`;
-    fill.style.width = `${view.percentage}%`;
+    // A map without `progress_to` counts its children, and moves no percentage.
+    const { done, total } = view.children;
+    const share = view.percentage || (total ? Math.floor((100 * done) / total) : 0);
+    percentage.textContent = share === view.percentage ? `${share}%` : "";
+    bar.ariaValueNow = `${share}`;
+    fill.style.width = `${share}%`;
     stages.update(JSON.stringify(view.stages.length > 1 ? view.stages : []));
   }
   return { elements: [header, meter, spoken.element], title, update };

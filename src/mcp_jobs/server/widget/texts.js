@@ -12,9 +12,22 @@ function textStream(key, host) {
   let limit = LONGEST_SHOWN;
   const shown = new Text();
   const body = h("div", { class: "stream", tabindex: 0, role: "group", "aria-label": key }, shown);
+  let follows = true;
+  let width = 0;
+  // A change of width wraps the lines anew, which moves the end away though the reader has not scrolled.
+  function noteReadersPlace() {
+    if (body.clientWidth === width) follows = body.scrollHeight - body.scrollTop - body.clientHeight < NEAR_THE_END;
+  }
+  function keepToTheEnd() {
+    width = body.clientWidth;
+    if (follows) body.scrollTop = body.scrollHeight;
+  }
+  body.addEventListener("scroll", noteReadersPlace);
+  new ResizeObserver(keepToTheEnd).observe(body);
   function showAll() {
     limit = Number.POSITIVE_INFINITY;
     update(whole);
+    follows = false;
     body.scrollTop = 0;
     body.focus();
   }
@@ -29,11 +42,11 @@ function textStream(key, host) {
     start.hidden = whole.length <= limit;
     const text = start.hidden ? whole : `…${whole.slice(-limit).replace(/^[\udc00-\udfff]/, "")}`;
     if (text === shown.data) return;
-    const follows = body.scrollHeight - body.scrollTop - body.clientHeight < NEAR_THE_END;
+    noteReadersPlace();
     // Appending keeps what the reader has selected.
     if (text.startsWith(shown.data)) shown.appendData(text.slice(shown.length));
     else shown.data = text;
-    if (follows) body.scrollTop = body.scrollHeight;
+    keepToTheEnd();
   }
   const heading = h("div", { class: "heading" }, h("h2", {}, key), buttons);
   return { section: h("section", { class: "written" }, heading, start, body), update };

@@ -46,18 +46,9 @@ async def _needs_a_choice(operator: Operator, row: JobRow) -> bool:
 
 async def _instead_of_retry(operator: Operator, row: JobRow) -> Json | None:
     """A `text`, which may lead up to a link to `jobId`."""
-    root = await operator.reader(row.server).job(row.root) if row.root else None
-    if root is None:
-        return {"text": in_words(error)} if (error := retry.refusal(row)) else None
-    if again := (await operator.retries_of([root])).get(root.id):
-        advice = "That has been retried, as"
-    elif not root.ended:
-        advice = "That is still under way:"
-    elif root.status == "completed":
-        advice = "That has completed all the same, so only a new call does this work again. See"
-    else:
-        advice = "That cannot be retried now either. See" if retry.refusal(root) else "Retry"
-    return {"text": f"A child runs again only with the job that it is part of. {advice}", "jobId": (again or root).id}
+    if advice := await retry.advice_for_child(operator, row):
+        return {"text": f"{retry.IS_A_CHILD} {advice.text}", "jobId": advice.job_id}
+    return {"text": in_words(error)} if (error := retry.refusal(row)) else None
 
 
 class Actions:

@@ -21,7 +21,7 @@
  *   updatedAt: string, endedAt?: string, worker?: string, folder?: string, cleanup?: string, retryOf?: string,
  *   cancelRequested?: boolean, parentId?: string, waitingFor?: string, wakesAt?: string, wakeWords?: string,
  *   holdupText?: string, stalled?: boolean, exclusive?: string, keyHolder?: string, cause?: string,
- *   arguments: string, actions: string[], retriedAs?: string, failedStep?: string,
+ *   arguments: string, actions: string[], retriedAs?: string, failedStep?: string, done?: number, total?: number,
  *   error?: {code: string, message: string, hint?: string}}} Job
  * @typedef {{jobs: Job[], kept: Job[], hasMore: boolean, newer?: string, severalServers: boolean, now: number}} JobPage
  * @typedef {{key: string, startedAt: string, endedAt: string, value: string, byCleanup?: boolean}} Step

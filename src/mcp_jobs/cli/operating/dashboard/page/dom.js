@@ -123,6 +123,14 @@ export function table(name, headings, rows) {
   return h(`table.${name}`, {}, h("thead", {}, h("tr", {}, top)), h("tbody", {}, rows));
 }
 
+/**
+ * A tool's name, which a narrow place breaks between its words and not within one.
+ * @param {string} name
+ */
+export function toolName(name) {
+  return h("span", {}, ...name.split(/(?<=[_/.])(?![_/.])/).map((word, at) => [at > 0 && h("wbr"), word]));
+}
+
 /** @param {string} job */
 export function jobLink(job) {
   return h("a", to({ job }), h("code", {}, job));

@@ -114,10 +114,12 @@ function jobRow(job, now, withServer) {
  */
 export function outlook(job, now) {
   if (job.endedAt) return false;
-  const { holdupText, wakesAt, wakeWords, percentage } = job;
+  const { holdupText, wakesAt, wakeWords, percentage, done = 0, total } = job;
   const waking = wakesAt && `${wakeWords} ${clock(wakesAt)}, ${fromNow(wakesAt, now)}`;
   const news = job.worker && `last report ${ago(job.updatedAt, now)}`;
   const hasBar = !job.stalled && Boolean(job.worker || job.waitingFor === "children");
-  const bar = hasBar && h("progress", { max: 100, value: percentage, "aria-label": `${count(percentage)}% done` });
+  // A map without `progress_to` counts its children, and moves no percentage.
+  const value = percentage || (total ? Math.floor((100 * done) / total) : 0);
+  const bar = hasBar && h("progress", { max: 100, value, "aria-label": `${count(value)}% done` });
   return h("div.outlook", {}, bar, h(job.stalled ? "small.bad.cut" : "small.cut", {}, holdupText || waking || news));
 }

@@ -1,7 +1,7 @@
 // The parts of the main page, but for its list and its plots.
 
 import { state, to } from "./address.js";
-import { badge, button, h, jobLink, table } from "./dom.js";
+import { badge, button, h, jobLink, table, toolName } from "./dom.js";
 import { clock, count, counted, duration, fromNow } from "./format.js";
 
 /** @import { Delivery, Overview } from "./api.js" */
@@ -120,7 +120,7 @@ function keys({ keys, keyCount }) {
         { "data-key": holder },
         h("b", {}, key),
         h("span.muted", {}, inLine > 0 && `${count(inLine)} in line`),
-        h("span.muted", {}, `held by ${tool} `, jobLink(holder)),
+        h("span.muted", {}, "held by ", toolName(tool), " ", jobLink(holder)),
       ),
     );
   const remark =
@@ -156,7 +156,7 @@ function schedules(overview) {
 function toolLink(server, tool, { servers }) {
   const several = servers.length > 1;
   const changes = { tool: `"${tool}"`, server: several ? server : "", parent: "", before: "" };
-  return h("a", to(changes), several ? `${server}/${tool}` : tool);
+  return h("a", to(changes), toolName(several ? `${server}/${tool}` : tool));
 }
 
 /** @param {Overview} overview */

@@ -2,7 +2,7 @@
 
 import { actions, redoButton } from "./actions.js";
 import { to } from "./address.js";
-import { badge, block, button, h, jobLink, section } from "./dom.js";
+import { badge, block, button, h, jobLink, section, toolName } from "./dom.js";
 import { ago, clock, count, duration, seconds } from "./format.js";
 import { outlook } from "./jobs.js";
 import { openAll, outputs } from "./outputs.js";
@@ -25,11 +25,11 @@ const UNDERLINES = /^ +[~^]+\n/gm; // they point at nothing once a line wraps
  * @param {Visit} visit
  */
 export function story(job, visit) {
-  const lineage = job.ancestors.flatMap(({ jobId, tool }) => [h("a", to({ job: jobId }), tool), " › "]);
+  const lineage = job.ancestors.flatMap(({ jobId, tool }) => [h("a", to({ job: jobId }), toolName(tool)), " › "]);
   const lines = job.traceback?.replace(UNDERLINES, "");
   const traceback = section(job.tracebackTitle ?? "", lines && block(lines, "pre.tail"));
   return frame(
-    [h("h2", {}, job.tool), badge(job.status)],
+    [h("h2", {}, toolName(job.tool)), badge(job.status)],
     h("p.lineage", {}, lineage, h("code.muted", {}, job.jobId)),
     h("p.notice", { role: "alert" }, visit.trouble),
     failure(job) || h("div.doing", {}, h("p", {}, !job.openQuestions.length && job.doing), outlook(job, job.now)),
@@ -66,7 +66,8 @@ export function frame(heading, ...parts) {
 function failure({ error, cause, origin, failedStep }) {
   if (!error) return false;
   const text = cause ? [h("p", {}, h("b", {}, cause))] : [h("p", {}, error.message), h("p.muted", {}, error.hint)];
-  const child = origin && h("p", {}, "It began in the child ", h("a", to({ job: origin.jobId }), origin.tool), ".");
+  const child =
+    origin && h("p", {}, "It began in the child ", h("a", to({ job: origin.jobId }), toolName(origin.tool)), ".");
   const step = failedStep && h("p", {}, "It failed in the step ", h("b", {}, failedStep), ".");
   return h("div.failure", {}, h("code", {}, error.code), text, child || step);
 }
