@@ -100,7 +100,8 @@ async def test_a_failure_names_the_descendant_in_which_it_began(page, server, cl
     await check_looks(page, "deep")
     await panel.locator(".failure").get_by_role("link").click()
     await shows(panel.locator(".lineage"), f"review_repo › review_folder › {culprit}")
-    assert (await (await sent.value).json())["failedChild"] == (await cli.json("show", root))["failedChild"] == folder.job_id
+    in_page = await (await sent.value).json()
+    assert in_page["failedChild"] == (await cli.json("show", root))["failedChild"] == folder.job_id
     assert f"\n    {culprit} " in (await cli("show", root)).stdout
     assert f"review_repo {root} > review_folder {folder.job_id}" in (await cli("show", culprit)).stdout
 

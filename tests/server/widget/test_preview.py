@@ -55,6 +55,8 @@ async def check_looks(page, name):
         assert await page.evaluate("document.documentElement.scrollWidth") == width
         await assert_accessible(page)
         if folder := os.environ.get("WIDGET_SCREENSHOTS"):
+            # A frame that is outside the window is not painted.
+            await page.set_viewport_size({"width": width, "height": await page.evaluate("document.body.scrollHeight")})
             await page.screenshot(path=f"{folder}/{name}-{theme}-{width}.png", full_page=True)
 
 
