@@ -70,7 +70,7 @@ async def run(group, rounds):
 
                 return await alternate(over_http.idle, ["ours", "floor"], rounds)
             case "sqlite":
-                return await alternate(queues.on_sqlite, ["ours", "ours_with_dicts", "huey"], rounds)
+                return await alternate(queues.on_sqlite, queues.ON_SQLITE, rounds)
             case "postgres":
                 url = stack.enter_context(Postgres(fsync=True)).url
                 return await alternate(partial(queues.on_postgres, url), ["ours", "procrastinate"], rounds)

@@ -11,11 +11,12 @@ import sys
 import tempfile
 import time
 
-from bench.timing import per_second
+from bench.timing import SOURCES, per_second
 
 JOBS = 10_000
 SUBMITTERS = 64
 HUEY_WORKERS = 2
+ON_SQLITE = [*SOURCES, "huey"]
 
 
 async def on_sqlite(name):
@@ -28,18 +29,15 @@ async def on_postgres(url, name):
 
 
 async def _in_a_process(name, location):
-    command = [sys.executable, "-m", "bench.queues", name, location]
-    return float(await asyncio.to_thread(subprocess.check_output, command, timeout=300))
+    command = [sys.executable, "-m", "bench.queues", "ours" if name in SOURCES else name, location]
+    variables = os.environ | ({"PYTHONPATH": str(SOURCES[name])} if name in SOURCES else {})
+    return float(await asyncio.to_thread(subprocess.check_output, command, env=variables, timeout=300))
 
 
-async def ours(location, tool="echo", expected=lambda value: value):
+async def ours(location):
     from mcp_jobs import JobServer
 
     server = JobServer(f"bench-{os.getpid()}", ledger=location, log_level="WARNING")
-
-    @server.job()
-    async def echo(value: int) -> int:
-        return value
 
     @server.job()
     async def in_a_dict(value: int) -> dict[str, int]:
@@ -49,16 +47,12 @@ async def ours(location, tool="echo", expected=lambda value: value):
 
     async def one():
         value = next(values)
-        assert await server.jobs.result((await server.jobs.submit(tool, {"value": value})).job_id) == expected(value)
+        job = await server.jobs.submit("in_a_dict", {"value": value})
+        assert await server.jobs.result(job.job_id) == {"value": value}
 
     async with server.jobs:
         await per_second(one, 100, SUBMITTERS)
         return await per_second(one, JOBS, SUBMITTERS)
-
-
-async def ours_with_dicts(location):
-    """A declared `str`, `int` or `bool` takes a shorter way than any other result."""
-    return await ours(location, "in_a_dict", lambda value: {"value": value})
 
 
 def _huey(path):
@@ -122,5 +116,5 @@ async def procrastinate(url):
 
 
 if __name__ == "__main__":
-    contenders = {each.__name__: each for each in (ours, ours_with_dicts, huey, huey_consumer, procrastinate)}
+    contenders = {each.__name__: each for each in (ours, huey, huey_consumer, procrastinate)}
     print(asyncio.run(contenders[sys.argv[1]](sys.argv[2])))
