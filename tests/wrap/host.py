@@ -44,10 +44,8 @@ class Host:
         envelope = {"protocolVersion": "2026-07-28", "clientCapabilities": self._capabilities, "clientInfo": self._info}
         meta = ({PREFIX + name: value for name, value in envelope.items()} if self.is_modern else {}) | (_meta or {})
         number = next(self._numbers)
-        self._answers[number] = asyncio.get_running_loop().create_future()
-        self.send(id=number, method=method, params=params | ({"_meta": meta} if meta else {}))
         try:
-            answer = await self._answers[number]
+            answer = await self.answer_to(id=number, method=method, params=params | ({"_meta": meta} if meta else {}))
         except asyncio.CancelledError:
             self.send(method="notifications/cancelled", params={"requestId": number})
             raise
@@ -57,6 +55,12 @@ class Host:
         replies = {key: self._reply_to(asked) for key, asked in result["inputRequests"].items()}
         again = {"inputResponses": replies} | {key: result[key] for key in result.keys() & {"requestState"}}
         return await self.request(method, _meta, **params | again)
+
+    def answer_to(self, **request):
+        """Sends it now, and returns the future of the whole answer."""
+        self._answers[request["id"]] = answer = asyncio.get_running_loop().create_future()
+        self.send(**request)
+        return answer
 
     def call(self, tool, _meta=None, **arguments):
         return self.request("tools/call", _meta, name=tool, arguments=json.loads(json.dumps(arguments, default=str)))
