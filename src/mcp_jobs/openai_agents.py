@@ -14,7 +14,7 @@ if find_spec("agents") is None:
 import copy
 import inspect
 import json
-from contextlib import aclosing, suppress
+from contextlib import aclosing, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -30,7 +30,7 @@ from agents.util._approvals import evaluate_function_tool_approval
 from openai.types.responses import Response
 from pydantic import TypeAdapter
 
-from mcp_jobs.handler.agents import AgentRun, cannot_ask
+from mcp_jobs.handler.agents import AgentRun, Questions, around_agent, cannot_ask
 from mcp_jobs.handler.attempt import running_attempt
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.values.codec import codec_for
@@ -43,7 +43,12 @@ _PLAIN_FIELDS = "response_id", "request_id", "raw_usage", "checkpoint_reason", "
 
 
 async def run(
-    agent: Agent[Any], input: str | list[agents.TResponseInputItem], *, stream: bool = True, **options: Any
+    agent: Agent[Any],
+    input: str | list[agents.TResponseInputItem],
+    *,
+    stream: bool = True,
+    questions: Questions | None = None,
+    **options: Any,
 ) -> RunResult:
     """Run an agent as `Runner.run` does, and return its result. In a job, each model request and tool call is a step.
 
@@ -55,6 +60,7 @@ async def run(
 
     Args:
         stream: Whether to ask the model for a stream. Without one, the job's text grows by whole responses.
+        questions: By a tool's name, a function from its arguments to the question that its approval asks.
         options: Those of `Runner.run`. In a job, a `session` is refused, as a later attempt would find it changed.
     """
     if running_attempt.get() is None:
@@ -65,7 +71,8 @@ async def run(
             "Read the history in a step and give it as the input. Then save the new items in another step."
         )
     try:
-        return await _Copies(await AgentRun.begin(agent.name, input), stream, options).run(agent, input)
+        copies = _Copies(await AgentRun.begin(agent.name, input), stream, questions or {}, options)
+        return await copies.run(agent, input)
     except agents.UserError as error:
         if not isinstance(cause := error.__cause__, JobError):
             raise
@@ -75,8 +82,8 @@ async def run(
 class _Copies:
     """The agents, models and tools of one run."""
 
-    def __init__(self, run: AgentRun, stream: bool, options: dict[str, Any]) -> None:
-        self._run, self._stream = run, stream
+    def __init__(self, run: AgentRun, stream: bool, questions: Questions, options: dict[str, Any]) -> None:
+        self._run, self._stream, self._questions = run, stream, questions
         self._agents: dict[int, tuple[Agent[Any], Agent[Any]]] = {}
         config = options.get("run_config") or {}
         config = RunConfig(**config) if isinstance(config, dict) else config
@@ -94,7 +101,7 @@ class _Copies:
             state = result.to_state()
             for item in result.interruptions:
                 call_id, name = _field(item.raw_item, "call_id") or _field(item.raw_item, "id"), item.name or "a tool"
-                if refusal := await self._run.refusal_of(call_id, name, item.arguments or ""):
+                if refusal := await self._run.refusal_of(call_id, name, item.arguments or "", self._questions):
                     state.reject(item, rejection_message=refusal)
                 else:
                     state.approve(item)
@@ -174,8 +181,9 @@ class _Copies:
 
 async def _output_of(tool: Any, context: ToolContext[Any], arguments: str, step: str) -> Any:
     """A value that would not come back from the step as it is becomes what the SDK would send to the model."""
-    if inspect.isawaitable(output := tool.on_invoke_tool(context, arguments)):
-        output = await output
+    with around_agent() if isinstance(tool, FunctionTool) and tool._is_agent_tool else nullcontext():
+        if inspect.isawaitable(output := tool.on_invoke_tool(context, arguments)):
+            output = await output
     inner = context.tool_call and peek_agent_tool_run_result(
         context.tool_call, scope_id=get_agent_tool_state_scope(context)
     )

@@ -20,7 +20,7 @@ from pydantic_ai.models.function import FunctionModel
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.tools import AgentDepsT, DeferredToolRequests, DeferredToolResults, ToolDenied
 
-from mcp_jobs.handler.agents import AgentRun, new_run_id
+from mcp_jobs.handler.agents import AgentRun, Questions, around_agent, new_run_id
 from mcp_jobs.handler.attempt import running_attempt
 
 __all__ = ["JobDurability"]
@@ -39,6 +39,7 @@ class JobDurability(durable_exec.BaseDurabilityCapability[AgentDepsT]):
 
     Args:
         stream: Whether to ask the model for a stream. Without one, the job's text grows by whole responses.
+        questions: By a tool's name, a function from its arguments to the question that its approval asks.
         models: Further model objects that a run may choose, by a name of your own.
         event_stream_handler: Gets the run's events inside steps, so a later attempt does not repeat them.
         name: Takes the place of the agent's name.
@@ -58,12 +59,13 @@ class JobDurability(durable_exec.BaseDurabilityCapability[AgentDepsT]):
         self,
         *,
         stream: bool = True,
+        questions: Questions | None = None,
         models: Mapping[str, Model] | None = None,
         event_stream_handler: EventStreamHandler[AgentDepsT] | None = None,
         name: str | None = None,
     ) -> None:
         super().__init__(models=models, event_stream_handler=event_stream_handler, name=name)
-        self._stream = stream
+        self._stream, self._questions = stream, questions or {}
 
     @property
     def in_durable_context(self) -> bool:
@@ -85,7 +87,7 @@ class JobDurability(durable_exec.BaseDurabilityCapability[AgentDepsT]):
         if not self.in_durable_context:
             return await handler()
         await _run_of(self.name, ctx)
-        with durable_exec.replay_scope():
+        with durable_exec.replay_scope(), around_agent():
             return await super().wrap_run(ctx, handler=handler)
 
     async def before_model_request(
@@ -104,7 +106,7 @@ class JobDurability(durable_exec.BaseDurabilityCapability[AgentDepsT]):
         run, results = await _run_of(self.name, ctx), DeferredToolResults()
         for call in requests.approvals:
             arguments = requests.validated_args.get(call.tool_call_id, call.args or {})
-            refusal = await run.refusal_of(call.tool_call_id, call.tool_name, arguments)
+            refusal = await run.refusal_of(call.tool_call_id, call.tool_name, arguments, self._questions)
             results.approvals[call.tool_call_id] = ToolDenied(refusal) if refusal else True
         return requests.build_results(approvals=results.approvals)
 

@@ -31,7 +31,7 @@ class Prompt(NamedTuple):
 
 
 class PydanticAI:
-    def agent(self, name, script, tools=(), approved=()):
+    def agent(self, name, script, tools=(), approved=(), questions=None):
         def reply(messages):
             lines = [self._line(part) for message in messages for part in message.parts]
             return script(Prompt(lines, sum(message.kind == "response" for message in messages)))
@@ -49,9 +49,8 @@ class PydanticAI:
                 yield {index: DeltaToolCall(tool, json.dumps(arguments), tool_call_id=uuid4().hex)}
 
         tools = [pydantic_ai.Tool(tool, requires_approval=tool in approved) for tool in (*tools, *approved)]
-        return pydantic_ai.Agent(
-            FunctionModel(whole, stream_function=stream), name=name, tools=tools, capabilities=[JobDurability()]
-        )
+        model = FunctionModel(whole, stream_function=stream)
+        return pydantic_ai.Agent(model, name=name, tools=tools, capabilities=[JobDurability(questions=questions)])
 
     @staticmethod
     def _line(part):
@@ -68,8 +67,8 @@ class PydanticAI:
 
 
 class _Scripted(agents.Model):
-    def __init__(self, script):
-        self._script = script
+    def __init__(self, script, questions):
+        self._script, self.questions = script, questions
 
     def _once(self, items):
         items = agents.ItemHelpers.input_to_new_input_list(items)
@@ -95,15 +94,15 @@ class _Scripted(agents.Model):
 
 
 class OpenAIAgents:
-    def agent(self, name, script, tools=(), approved=(), **options):
+    def agent(self, name, script, tools=(), approved=(), questions=None, **options):
         tools = [
             agents.function_tool(tool, needs_approval=tool in approved, failure_error_function=None)
             for tool in (*tools, *approved)
         ]
-        return agents.Agent(name, model=_Scripted(script), tools=tools, **options)
+        return agents.Agent(name, model=_Scripted(script, questions), tools=tools, **options)
 
     async def run(self, agent, prompt):
-        return (await openai_agents.run(agent, prompt, max_turns=None)).final_output
+        return (await openai_agents.run(agent, prompt, max_turns=None, questions=agent.model.questions)).final_output
 
     def run_blocking(self, agent, prompt):
         return asyncio.run(self.run(agent, prompt))

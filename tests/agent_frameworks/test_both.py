@@ -125,6 +125,8 @@ async def test_an_approval_frees_the_slot_and_its_answer_reaches_the_model(frame
         await server.jobs.answer(job_id, {APPROVAL: answer})
         record = await h.finish(job_id)
     assert 'writer wants to call publish with {"title":"A"}' in question.message
+    assert asking.snapshot.message == "Waiting for approval of publish"
+    assert [getattr(event, "message", None) for event in record.events].count(asking.snapshot.message) == 1
     assert record.result == f"Go. | a found | {told}"
     assert 'Calling look_up with {"word":"a"}' in [getattr(event, "message", None) for event in record.events]
 
@@ -165,7 +167,10 @@ async def test_a_prompt_that_differs_between_attempts_keeps_its_run(server, fram
         return await framework.run(agent, f"Day {job.attempt}.")
 
     async with harness(server) as h:
-        assert (await h.run("ask", answers={APPROVAL: YES})).result == "Day 2. | a found | A published"
+        record = await h.run("ask", answers={APPROVAL: YES})
+    assert record.result == "Day 2. | a found | A published"
+    [warning] = [event.message for event in record.events if event.type == "system.log"]
+    assert warning.startswith("The agent 'writer' has another prompt")
 
 
 async def test_parallel_runs_all_get_the_steering_and_ask_together(server, framework):
@@ -181,6 +186,7 @@ async def test_parallel_runs_all_get_the_steering_and_ask_together(server, frame
         await server.jobs.answer(job_id, dict.fromkeys(keys, YES))
         record = await h.finish(job_id)
     assert record.result == [f"{prompt} | a found | A published | Be brief." for prompt in ("One.", "Two.")]
+    assert all(question.message.startswith("The agent writer wants") for question in keys.values())
 
 
 async def test_an_agent_in_a_tool_has_steps_of_its_own(server, framework):

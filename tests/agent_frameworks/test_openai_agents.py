@@ -9,7 +9,7 @@ from mcp_jobs import Job
 from mcp_jobs.openai_agents import run
 from mcp_jobs.testing import harness
 from tests.agent_frameworks.frameworks import OpenAIAgents, following
-from tests.agent_frameworks.test_both import PUBLISHING, YES, look_up, publish, serving
+from tests.agent_frameworks.test_both import APPROVAL, PUBLISHING, YES, look_up, publish, serving
 
 framework = OpenAIAgents()
 
@@ -60,6 +60,34 @@ async def test_an_agent_as_a_tool_is_one_step_and_cannot_ask(server):
     assert record.error.code == "invalid_question" and "'publish'" in record.error.message
 
 
+async def test_the_calls_of_an_agent_as_a_tool_get_no_key_to_share(server):
+    async def pay() -> str:
+        with pytest.raises(RuntimeError, match=r"would share the key of 'lead/tool:help:1'.*`as_tool`"):
+            jobs[0].step_key()
+        return "refused"
+
+    jobs, helper = [], framework.agent("helper", following(("", [("pay", {})])), [pay])
+    lead = framework.agent("lead", following(("", [("help", {"input": "Do."})])))
+
+    @server.job()
+    async def ask(job: Job) -> str:
+        jobs.append(job)
+        return await framework.run(lead.clone(tools=[helper.as_tool("help", "")]), "Go.")
+
+    async with harness(server) as h:
+        assert (await h.run("ask")).result == "Go. | Do. | refused"
+
+
+async def test_the_sdks_own_runner_fails_a_test_that_expects_an_approval(server):
+    @server.job()
+    async def ask(job: Job) -> None:
+        await agents.Runner.run(framework.agent("writer", PUBLISHING, [look_up], [publish]), "Go.")
+
+    async with harness(server) as h:
+        with pytest.raises(AssertionError, match=r"without asking for 'writer/tool:publish:1/approval'.*agents\.run"):
+            await h.run("ask", answers={APPROVAL: YES})
+
+
 async def test_what_a_later_attempt_would_repeat_is_refused(server):
     agent = framework.agent("writer", following())
 
@@ -99,7 +127,7 @@ async def test_the_sdks_own_model_is_found_by_name_streams_and_is_sent_the_same_
     agent = agents.Agent("writer", model="mock", tools=[agents.function_tool(look_up)])
 
     @server.job()
-    async def ask() -> tuple[str, int]:
+    async def ask(job: Job) -> tuple[str, int]:
         result = await run(agent, "Go.", run_config=config)
         return result.final_output, result.context_wrapper.usage.total_tokens
 

@@ -133,6 +133,14 @@ async def test_a_crash_repeats_just_what_a_real_one_would(server, effects, caplo
     assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
 
 
+async def test_crash_everywhere_logs_no_warning_of_its_own_crashes(server, effects, caplog):
+    server.job()(pay)
+    async with harness(server) as h:
+        job = await h.run("pay", {"effects": effects}, crash_everywhere=True)
+    assert codes(job) == ["worker_lost"] * 4
+    assert [record for record in caplog.records if record.levelno >= logging.WARNING] == []
+
+
 async def test_a_crash_takes_concurrent_steps_with_it(server):
     @server.job()
     async def both(job: Job) -> list[int]:

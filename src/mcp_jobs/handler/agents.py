@@ -9,7 +9,8 @@ import itertools
 import threading
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field
@@ -18,6 +19,7 @@ from pydantic_core import from_json, to_json
 from mcp_jobs.handler.attempt import AttemptState, running_attempt
 from mcp_jobs.handler.job import Job
 from mcp_jobs.handler.output.reporter import current_step
+from mcp_jobs.handler.steps import step_around_agent
 from mcp_jobs.handler.waits.waiting import calling_thread
 from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
@@ -28,8 +30,11 @@ START = "/agent"
 LONGEST_MESSAGE = 200
 PATIENCE, POLL = 2.0, 0.01  # seconds that a run with an unknown prompt leaves to those with known ones
 REFUSED = "The user did not allow this call."
+OTHER_PROMPT = "The agent {!r} has another prompt than in an earlier attempt. It keeps its finished requests and calls."
 
 T = TypeVar("T")
+Questions = Mapping[str, Callable[[dict[str, Any]], str]]
+"""By a tool's name, a function that words the question of its approval from the call's arguments."""
 
 
 class Approval(BaseModel):
@@ -90,10 +95,21 @@ def new_run_id(name: str) -> str | None:
     return f"{attempt.input.job_id}-{digest(name, ids[name])[:12]}"
 
 
+@contextmanager
+def around_agent() -> Iterator[None]:
+    """Around an agent whose tool calls may not all be steps."""
+    token = step_around_agent.set(current_step.get())
+    try:
+        yield
+    finally:
+        step_around_agent.reset(token)
+
+
 class AgentRun:
     """Works on any event loop, as a `def` handler or tool runs its agent on a loop of its own."""
 
-    def __init__(self, attempt: AttemptState, key: str) -> None:
+    def __init__(self, attempt: AttemptState, name: str, key: str) -> None:
+        self._name = name
         self.key = key
         """Begins the keys of its steps and questions, and is the key of its text."""
         self._runs = _runs_of(attempt)
@@ -105,15 +121,16 @@ class AgentRun:
 
     @classmethod
     async def begin(cls, name: str, prompt: object) -> "AgentRun":
-        async def start(asked: str) -> str:
+        async def start() -> str:
             return asked
 
         attempt = running_attempt.get()
         assert attempt
         asked = digest(to_json(prompt, bytes_mode="base64", fallback=lambda each: type(each).__name__).decode())
-        run = cls(attempt, await _runs_of(attempt).claim(_within_step(name), asked))
+        run = cls(attempt, name, await _runs_of(attempt).claim(_within_step(name), asked))
         # The replay keeps watching a task that has taken a step, and a framework may idle in this one all the while.
-        await asyncio.create_task(run._on_jobs_loop(lambda: run._job.step(run.key + START, start, asked)))
+        if await asyncio.create_task(run._on_jobs_loop(lambda: run._job.step(run.key + START, start))) != asked:
+            attempt.journal.tell_of_change(OTHER_PROMPT.format(run.key[:200]))
         run._steered = len(run._runs.steering)
         return run
 
@@ -190,12 +207,13 @@ class AgentRun:
         key = self._next_key(f"{after}/steering" if after else "steering")
         return await self._on_jobs_loop(read)
 
-    async def refusal_of(self, call_id: str, tool: str, arguments: object) -> str | None:
+    async def refusal_of(self, call_id: str, tool: str, arguments: object, questions: Questions) -> str | None:
         """Ask the user. None if the call is allowed, and else what the model should be told."""
         if self._outer_step is not None:
             raise cannot_ask(tool, self._outer_step)
         key = self._next_key(f"{self.name_of_call(call_id, tool)}/approval")
-        question = f"The agent {self.key} wants to call {_shown(tool, arguments)}. Do you allow it?"
+        question = self._question(tool, arguments, questions)
+        self._job.progress(message=f"Waiting for approval of {tool}")
         try:
             answer = await self._on_jobs_loop(lambda: self._job.ask(key, question, Approval, by="user"))
         except JobError as error:
@@ -203,6 +221,14 @@ class AgentRun:
                 return REFUSED
             raise
         return None if answer.approved else f"{REFUSED} {answer.reason}".strip()
+
+    def _question(self, tool: str, arguments: Any, questions: Questions) -> str:
+        if tool in questions:
+            try:
+                return questions[tool](from_json(arguments or "{}") if isinstance(arguments, str) else arguments)
+            except Exception as error:  # a model may give arguments that the function does not expect
+                self.warn(f"The function that words the question for {tool} raised {type(error).__name__}.")
+        return f"The agent {self._name} wants to call {_shown(tool, arguments)}. Do you allow it?"
 
     def _next_key(self, name: str) -> str:
         self._counts[name] += 1

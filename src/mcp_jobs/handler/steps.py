@@ -9,6 +9,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +30,9 @@ from mcp_jobs.model.values.codec import DECLARE_IT, Codec, HoldsSecret, codec_fo
 from mcp_jobs.model.values.declared import return_type_of
 
 OTHER_ARGUMENTS = "The step {!r} has other arguments than in an earlier attempt. It keeps the value that it had then."
+
+step_around_agent: ContextVar[str | None] = ContextVar("step_around_agent", default=None)
+"""The step in which a whole agent runs. Its key is no idempotency key for one of that agent's tool calls."""
 
 
 @dataclass(slots=True)
@@ -84,8 +88,9 @@ class Steps(Mapping[str, Any]):
     def __repr__(self) -> str:
         return repr(dict(self))
 
-    def step_key(self, key: str) -> str:
+    def step_key(self, key: str | None) -> str:
         """A retry from a step gives new keys to all steps but those that it kept."""
+        key = _own_step() if key is None else key
         position = step.position if (step := self._finished.get(key)) else float("inf")
         origins = (origin for last, origin in self._input.earlier_origins if position <= last)
         return digest(next(origins, self._input.origin), key)
@@ -199,6 +204,17 @@ class Steps(Mapping[str, Any]):
         """Returns whether a finished step has replaced this file, in an earlier attempt."""
         self._drafts = self._drafts or Drafts(self._finished, self._used)
         return self._drafts.note(name, current_step.get())
+
+
+def _own_step() -> str:
+    if (key := current_step.get()) is None:
+        raise RuntimeError('Outside a step, `step_key` needs a key, as in job.step_key("charge").')
+    if key == step_around_agent.get():
+        raise RuntimeError(
+            f"This tool call is not a step of its own, so it would share the key of {key!r} with other calls. "
+            "Run its agent with mcp_jobs.openai_agents.run in place of `as_tool`, or remove `durable=False`."
+        )
+    return key
 
 
 def decoded(key: str, stored: bytes, codec: Codec) -> Any:

@@ -27,12 +27,16 @@ class Script:
     """What is still to happen to one job."""
 
     answers: dict[str, Mapping[str, Any] | BaseModel | None] = field(default_factory=dict)
+    answered: set[str] = field(default_factory=set)
+    """The keys of `answers` that a child has asked for. They stay there for other children."""
     crash_after: list[str] = field(default_factory=list)
     crash_in: list[str] = field(default_factory=list)
     crashed: dict[str, str | None] | None = None
     """With `crash_everywhere`, the steps that have been seen, each with the key of the call that it follows."""
     changes: list[str] = field(default_factory=list)
     """Where an attempt of the job or of a descendant went another way than the one before."""
+    cannot_recover: bool = False
+    """Whether `crash_everywhere` met a step of a handler that runs at most once, because it takes no `Job`."""
 
     def crash_everywhere_at(self, step: Entry, attempt: int) -> None:
         key, follows = step.key, "" if step.order is None else step.order.get("follows")
@@ -72,6 +76,7 @@ class CrashingWriter(AttemptWriter):
         if script.crashed is not None and steps and change.added[0].kind == "step":
             self._scripts[self._job_id] = script
             script.crash_everywhere_at(change.added[0], self._claim.attempt)
+            script.cannot_recover = "has_no_steps" in self._claim.state
         with self._lock:
             if self._unconfirmed and self._in_flight:
                 pass  # a concurrent step of an attempt that has just crashed
@@ -83,7 +88,7 @@ class CrashingWriter(AttemptWriter):
                 script.crash_after.remove(steps[0])
                 super().store(change)
             self._unconfirmed.append(future := uncancellable_future())
-            if script.crashed is None:
+            if script.crashed is None or script.cannot_recover:
                 self.finish(partial(lifecycle.renew, fence=self._fence, lease=0))
             else:
                 self.finish(lifecycle.lose_at_no_cost)

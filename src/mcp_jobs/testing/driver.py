@@ -1,6 +1,7 @@
 """`harness`, and the `Harness` that it yields."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -43,6 +44,7 @@ LEASE = 100 * 24 * 3600.0  # never due for renewal, which could revive a lease t
 MOST_WAITS = 200  # back-offs and snoozes of the job itself
 MOST_ROUNDS = 2000
 POLL = 0.002
+AGENTS_APPROVAL = re.compile(r"/tool:.+:\d+/approval$")
 
 
 class Harness:
@@ -100,8 +102,10 @@ class Harness:
             crash_in: The keys of steps that do their work, but lose their worker before the value is stored.
             crash_everywhere: Lose the worker once in and once after each step, also in children, at no cost to
                 `recover`. `finish` then fails if a finished step comes again with other arguments, or not at all.
+                It also fails if the handler runs an agent but cannot resume, because it takes no `Job`.
         """
-        script = Script(dict(answers or {}), _listed(crash_after), _listed(crash_in), {} if crash_everywhere else None)
+        script = Script(dict(answers or {}), crash_after=_listed(crash_after), crash_in=_listed(crash_in))
+        script.crashed = {} if crash_everywhere else None
         job = await self._jobs.submit(tool, arguments, owner=owner)
         self._scripts[job.job_id] = script  # this task is woken before the handler's is created
         return job.job_id
@@ -114,7 +118,8 @@ class Harness:
         """Return the job's record once it has ended and been cleaned up. The clock is moved past each wait.
 
         Raises:
-            AssertionError: If the job asks a question that has no answer, does not end, or misses a planned crash.
+            AssertionError: If the job asks a question that has no answer, does not end, misses a planned crash,
+                or completes without asking for an agent's approval that is among the `answers`.
         """
         waits = 0
         for rounds in count():
@@ -129,15 +134,8 @@ class Harness:
                 raise AssertionError(f"{row.tool} has not ended after {rounds} waits. Use `settle`. {said}")
             waits += place_of(row) is Place.ASLEEP
             await self.advance(max(await self._next_time(row) - self._runtime.ledger.now(), 0))
-        record, script = await self._record_of(row), self._scripts.get(job_id, Script())
-        if script.crashed is not None and script.changes:
-            hint = "Put whatever may differ between attempts, such as a time, a random number or a listing, in a step."
-            raise AssertionError("\n".join([f"{row.tool} went another way after a crash.", *script.changes, hint]))
-        if script.crashed is None and (missed := script.crash_in + script.crash_after):
-            raise AssertionError(
-                f"{row.tool} was to crash at the step {missed[0]!r}, but it ended as {row.status} without that. "
-                f"Its steps were {list(record.steps)}.\n{record.traceback or ''}"
-            )
+        record = await self._record_of(row)
+        _check(row.tool, record, self._scripts.get(job_id, Script()))
         return record
 
     async def steer(self, job_id: str, message: str) -> None:
@@ -188,11 +186,11 @@ class Harness:
         return bool(moving or ledger.committing or self._runtime.worker.claimant.leases)
 
     async def _standstill(self, job_id: str) -> JobRow:
-        scripted = self._scripts.get(job_id, Script()).answers
+        script = self._scripts.get(job_id, Script())
         while True:
             if (row := await self._runtime.ledger.job(job_id)) is None:
                 raise not_found(job_id)
-            if answers := _scripted_answers(row, scripted):
+            if answers := _scripted_answers(row, script):
                 await self._jobs.answer(job_id, answers)
             elif (
                 row.is_overrun
@@ -258,18 +256,42 @@ async def harness(server: JobServer | Jobs) -> AsyncIterator[Harness]:
                 yield Harness(jobs, scripts)
 
 
+def _check(tool: str, record: JobRecord, script: Script) -> None:
+    """Fail the test if the job that has ended did not go as its script says."""
+    if script.cannot_recover:
+        raise AssertionError(
+            f"{tool} has steps, but a crash fails it with worker_lost, because its handler takes no `Job`. "
+            "Give it a parameter `job: Job`, even if it does not use that, or set `recover`."
+        )
+    if script.crashed is not None and script.changes:
+        hint = "Put whatever may differ between attempts, such as a time, a random number or a listing, in a step."
+        raise AssertionError("\n".join([f"{tool} went another way after a crash.", *script.changes, hint]))
+    if script.crashed is None and (missed := script.crash_in + script.crash_after):
+        raise AssertionError(
+            f"{tool} was to crash at the step {missed[0]!r}, but it ended as {record.status} without that. "
+            f"Its steps were {list(record.steps)}.\n{record.traceback or ''}"
+        )
+    unasked = [key for key in script.answers if AGENTS_APPROVAL.search(key) and key not in script.answered]
+    if unasked and record.status == "completed":
+        raise AssertionError(
+            f"{tool} completed without asking for {unasked[0]!r}. Its steps were {list(record.steps)}. An agent asks "
+            "only if the tool needs approval, and the agent has JobDurability or is run by mcp_jobs.openai_agents.run."
+        )
+
+
 def _waits_for_others(row: JobRow) -> bool:
     return row.has_open_children or place_of(row) is Place.IN_LINE
 
 
-def _scripted_answers(row: JobRow, scripted: dict[str, Mapping[str, Any] | BaseModel | None]) -> Answers:
+def _scripted_answers(row: JobRow, script: Script) -> Answers:
     """The job's own are used once. One for a child's key answers every child that asks under it, once each."""
-    answers = {}
+    answers, scripted = {}, script.answers
     for key, question in row.questions.items():
         if key in scripted:
             answers[key] = scripted.pop(key)
         elif question.get("key") in scripted and "." not in key.rpartition("@")[2]:
             answers[key] = scripted[question["key"]]
+            script.answered.add(question["key"])
     return answers
 
 

@@ -77,7 +77,8 @@ def show_story(job: Json, now: float) -> None:
     _table([[_text(name, "dim"), value] for name, value in _facts(job, now).items() if value], indent=2)
     _section("Questions", [[line] for question in job["openQuestions"] for line in _question_lines(question)], 0)
     _section("Children", _tree_rows(job["jobId"], job["children"]) if "children" in job else [], 0)
-    _section("Timeline", map(_event_row, job["events"]), job["sequence"])
+    events = _with_texts_joined(job["events"])
+    _section("Timeline", map(_event_row, events), job["sequence"] - len(job["events"]) + len(events))
     _section("Steps", map(_step_row, job["steps"]), job["stepCount"])
     _section("Files", ([file["name"], f"{file['size']:,} bytes", file["uri"]] for file in job.get("files", ())), 0)
     _section("Attempts", map(_attempt_row, job["attempts"]), job["attempt"])
@@ -213,6 +214,22 @@ def _facts(job: Json, now: float) -> dict[str, str | None]:
         "Arguments": job.get("arguments"),
         "Result": job.get("result"),
     }
+
+
+def _with_texts_joined(events: list[Json]) -> list[Json]:
+    """Between two other events, the fragments that continue a text become one event."""
+    joined: list[Json] = []
+    open_texts: dict[str, Json] = {}
+    for event in events:
+        if event["type"] != "job.text":
+            open_texts.clear()
+            joined.append(event)
+        elif (start := open_texts.get(event["key"])) and event["offset"] == start["offset"] + len(start["text"]):
+            start["text"] += event["text"]
+        else:
+            open_texts[event["key"]] = start = dict(event)
+            joined.append(start)
+    return joined
 
 
 def _event_row(event: Json) -> list[Cell]:

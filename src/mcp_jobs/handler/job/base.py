@@ -98,12 +98,15 @@ class JobBase:
         """Add a line to the job's log, which its owner can read. `level` is one of MCP's, such as "debug"."""
         self._attempt.reporter.log(level, message)
 
-    def step_key(self, key: str) -> str:
+    def step_key(self, key: str | None = None) -> str:
         """Return an idempotency key for a call to another service. It is the same in every attempt, and in a retry.
 
         A step that a crash cuts short runs again. With this key, the other service can tell that it is a repeat:
 
             await job.step("charge", charge_card, amount, job.step_key("charge"))
+
+        Without `key`, it is the key of the step that is running, such as one call of an agent's tool. Outside a step,
+        that raises `RuntimeError`.
         """
         return self._attempt.steps.step_key(key)
 

@@ -38,6 +38,7 @@ logger = logging.getLogger("mcp_jobs")
 TIME_TO_CANCEL = 5.0
 CLEANUP_TRIES = 5
 
+STAGED_CRASH = "The test harness crashed the attempt."
 CHECK_FIRST = "Check what it had done before you start it again."
 NO_STEPS = (
     f"{CHECK_FIRST} To have such jobs go on by themselves, the tool's author can take a `Job` and use steps, "
@@ -215,7 +216,8 @@ def lose(row: JobRow, recover: int | None = None) -> None:
     elif losses <= (row.state["recover"] if recover is None else recover):
         run_again(row, "worker_lost", "The worker stopped answering.")
     else:
-        message = f"The job lost its worker {'once' if losses == 1 else f'{losses} times'}, and will not run again."
+        times = "once" if losses == 1 else f"{losses} times"
+        message = f"The job lost its worker {times}, and will not run again by itself."
         hint = "It may be crashing its process. Tell the server's operator."
         fail(row, JobError("worker_lost", message, NO_STEPS if "has_no_steps" in row.state else hint))
 
@@ -226,7 +228,7 @@ def lose_at_no_cost(row: JobRow) -> None:
     if row.cancel_by:
         end_canceled(row)
     else:
-        run_again(row, "worker_lost", "The worker stopped answering.")
+        run_again(row, "worker_lost", STAGED_CRASH)
 
 
 def lose_with(dead_worker: str, row: JobRow) -> None:

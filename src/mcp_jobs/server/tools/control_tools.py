@@ -309,7 +309,9 @@ class JobSteer(ControlTool):
             hint = "To change course, cancel it and call the tool again."
             raise JobError("invalid_arguments", f"A job of {job.tool} cannot be steered.", hint)
         await views.messages.steer(job, self.message)
-        return await calls.status_reply(views, ctx, await views.api.refresh(job), job.sequence, said=[notes.STEERED])
+        latest = await views.api.refresh(job)
+        said = notes.STEERED_WHILE_ASKING if latest.status == "waiting" else notes.STEERED
+        return await calls.status_reply(views, ctx, latest, job.sequence, said=[said])
 
 
 CONTROL_TOOLS: dict[str, type[ControlTool]] = {tool.name: tool for tool in ControlTool.__subclasses__()}

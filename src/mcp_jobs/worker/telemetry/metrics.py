@@ -17,6 +17,7 @@ from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.queue.claims import Claimant
 from mcp_jobs.ledger.record.lanes import Lane
+from mcp_jobs.ledger.record.lifecycle import STAGED_CRASH
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.wire import Json
 from mcp_jobs.worker.waiter import until_tick
@@ -174,7 +175,7 @@ def _measure(row: JobRow, event: Json) -> None:
 def _log(row: JobRow, event: Json) -> None:
     code = event.get("code")
     if code == "worker_lost":
-        level = logging.WARNING
+        level = logging.DEBUG if event["message"] == STAGED_CRASH else logging.WARNING
     else:
         level = logging.INFO if event["type"] in _NOTABLE and code != "snoozed" else logging.DEBUG
     # Quoted, so that a message with a line break or a terminal escape stays one line of text.
