@@ -37,6 +37,7 @@ GROUPS = (
     "trees",
     "commands",
     "operating",
+    "wide",
 )
 
 
@@ -128,6 +129,11 @@ async def run(group, rounds):
                 return await alternate(wrap.measure, [*wrap.SOURCES], rounds)
             case "gifts":
                 return await alternate(gifts.measure, gifts.SIZES, rounds)
+            case "wide":
+                from bench import wide
+
+                await wide.measure()
+                return {}  # it prints a matrix of its own
             case "scale":
                 from bench import scale
 
