@@ -1,6 +1,7 @@
 """Saves a job's file, whichever form its URI has."""
 
 import base64
+import ssl
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from pathlib import Path
@@ -33,10 +34,10 @@ async def save(pieces: AsyncGenerator[bytes], path: Path) -> None:
         unfinished.unlink(missing_ok=True)
 
 
-async def pieces_of_link(uri: str) -> AsyncGenerator[bytes]:
+async def pieces_of_link(uri: str, tls: ssl.SSLContext) -> AsyncGenerator[bytes]:
     """The link needs no token, so none is sent."""
     try:
-        async with httpx2.AsyncClient(timeout=LONGEST_SILENCE) as http, http.stream("GET", uri) as response:
+        async with httpx2.AsyncClient(timeout=LONGEST_SILENCE, verify=tls) as http, http.stream("GET", uri) as response:
             if response.status_code == 404:
                 raise no_file()
             if response.status_code != 200:

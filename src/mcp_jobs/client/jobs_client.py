@@ -1,11 +1,14 @@
 """`JobsClient`: start, follow and read jobs from a program."""
 
 import os
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, cast
 
 import anyio
+import httpx2
 from mcp import Client, MCPError, StdioServerParameters
 from mcp.types import TextContent, TextResourceContents
 from pydantic_core import from_json, to_jsonable_python
@@ -107,7 +110,7 @@ class JobsClient:
         """Save one of a snapshot's `files`, and return its path. If `to` is a folder, the file keeps its name."""
         path = Path(to, tamed_name(file.name) or "file") if Path(to).is_dir() else Path(to)
         if is_link(file.uri):
-            await save(pieces_of_link(file.uri), path)
+            await save(pieces_of_link(file.uri, self._tls), path)
         elif file.uri.startswith("file:") and self._is_local:
             await save(pieces_of_path(file.uri), path)
         else:
@@ -154,6 +157,11 @@ class JobsClient:
             if "nextCursor" not in page:
                 return jobs
             arguments["cursor"] = page["nextCursor"]
+
+    @cached_property
+    def _tls(self) -> ssl.SSLContext:
+        """For all downloads, as loading the certificates takes far longer than fetching a small file."""
+        return httpx2.create_ssl_context()
 
     async def _poll(self, tool: str, job_id: str, **arguments: float) -> Json:
         """A repeat does not wait. Behind a proxy that cuts every long poll, that shows that the server is there."""
