@@ -12,7 +12,7 @@ MASK = "**********"
 
 _SCALARS = (str, int, float, type(None))
 _LISTS = (list, tuple, set, frozenset, deque)
-_CONTAINERS = (*_LISTS, Mapping)
+_CONTAINERS = (dict, *_LISTS, Mapping)
 _ANY = TypeAdapter[Any](Any)
 
 
@@ -23,8 +23,9 @@ def found_in(value: object, kinds: type | tuple[type, ...]) -> Iterator[Any]:
     if isinstance(value, kinds):
         yield value
     elif isinstance(value, _CONTAINERS):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from found_in(item, kinds)
+        for item in value if isinstance(value, _LISTS) else value.values():
+            if not isinstance(item, _SCALARS):
+                yield from found_in(item, kinds)
     elif isinstance(value, BaseModel):
         yield from found_in(vars(value), kinds)
     elif is_dataclass(value):

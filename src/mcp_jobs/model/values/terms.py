@@ -4,7 +4,7 @@ A term is a parameter's key, or `holder.key` for a field at any depth, so that a
 """
 
 import dataclasses
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from mcp_jobs.model.values.declared import classes_in, hints_of, keys_of
@@ -27,9 +27,11 @@ def terms_of(annotations: Mapping[str, Any]) -> frozenset[str]:
     return frozenset(terms)
 
 
-def terms_used(arguments: Mapping[str, Any], known: Container[str]) -> list[str]:
+def terms_used(arguments: Mapping[str, Any], known: Collection[str]) -> list[str]:
     used = {key for key in arguments if key in known}
-    left = [(key, arguments[key]) for key in used]
+    nested = [key for key in used if isinstance(arguments[key], dict | list)]
+    # A large argument often has no fields to find, as in a list of plain dictionaries.
+    left = [(key, arguments[key]) for key in nested if any(term.startswith(f"{key}.") for term in known)]
     while left:
         holder, value = left.pop()
         if isinstance(value, list):

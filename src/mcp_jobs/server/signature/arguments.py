@@ -16,6 +16,7 @@ from mcp_jobs.model.values.readable import read_back
 from mcp_jobs.model.values.repairs import MissingClass, identical
 from mcp_jobs.model.wire import Json
 
+_NESTING = (dict, list)
 _EMPTY_FACTORIES = (list, dict, set, tuple, frozenset)
 
 
@@ -78,6 +79,8 @@ def _not_json(name: str, reason: object) -> JobError:
 
 def pin_generated_defaults(sent: Any, validated: Any) -> None:
     """Add to `sent` what default factories made, such as an id or the time, so that every run gets the same."""
+    if not isinstance(sent, _NESTING):  # nearly all values, and much quicker to tell than what follows
+        return
     if isinstance(validated, BaseModel) and isinstance(sent, dict):
         for name, field in type(validated).model_fields.items():
             keys, value = keys_of(name, field), getattr(validated, name)
