@@ -44,7 +44,7 @@ ONLY = {
     "wrap": {"listing", "plain", "progress", "arguments", "result"},
     "CLI": {"listing", "steps", "progress", "text", "partials", "events", "result", "files", "children"},
 }
-LEFT_OUT = {("listing", "def"), ("listing", "isolated"), ("plain", "isolated")}
+LEFT_OUT = {("listing", "def"), ("listing", "isolated"), ("plain", "isolated")}  # the last would start 110 processes
 STEEPEST = 12
 TRIES, ENOUGH = 10, 0.3  # the mean counts, and there is no further try after so many seconds
 ROUNDS = 2
@@ -106,11 +106,13 @@ class Trial:
                 case "job.input_required":
                     await self.client.answer(job_id, {str(seen): {"number": seen}})
                     seen += 1
+                case "job.progress" if feature == "progress" and event.message:
+                    seen = int(event.message.removeprefix("at ")) + 1
                 case "job.text":
                     seen += event.text.count("w")
                 case "job.partial" | "system.log":
                     seen += 1
-        assert event.type == "job.completed" and (feature == "progress" or seen == size), (feature, event, seen)
+        assert event.type == "job.completed" and seen == size, (feature, event, seen)
 
 
 class CommandTrial(Trial):
