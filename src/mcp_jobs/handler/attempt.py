@@ -138,7 +138,8 @@ class AttemptState:
     def waiting(self) -> Waiting:
         """Made at the first wait, on the event loop, so that a job without one pays nothing."""
         if self._waiting is None:
-            waits = Waits(self.steps, self._sink.request, self._interrupt, self._make_recorders().flush)
+            flush = self._make_recorders().flush
+            waits = Waits(self.steps, self._sink.request, self._interrupt, flush, is_isolated=self.input.is_isolated)
             self._waiting = Waiting(self.input, self.steps, self.reporter, waits)
         return self._waiting
 

@@ -31,6 +31,7 @@ class AttemptInput:
     is_cleanup: bool
     is_child: bool
     is_steerable: bool = False
+    is_isolated: bool = False
     arguments: Json
     secrets: list[str]  # the text of each that the job knows of
     journal: list[Entry]

@@ -34,6 +34,12 @@ def blocking_nap(job: BlockingJob) -> str:
     return f"{url} {total} {job.map('m', 'add', [{'a': 2, 'b': 2}])}"
 
 
+async def listen_in_a_loop(job: Job) -> int:
+    for turn in range(6):
+        await job.receive(f"turn {turn}", int)
+    return job.attempt
+
+
 async def listen(job: Job, gate: str = "") -> str:
     await passed(gate)
     return (await job.receive("ci", Done, timeout=HOUR)).url
@@ -76,6 +82,22 @@ async def test_every_wait_works_in_a_plain_def(ledger, isolated):
         await jobs.send(job.job_id, "ci", Done(status="done", url="u"))
         skip_ahead(server, HOUR)
         assert await jobs.result(job.job_id) == "u 3 [4]"
+
+
+@pytest.mark.slow
+async def test_an_isolated_loop_of_waits_soon_keeps_its_process(tmp_path, monkeypatch):
+    monkeypatch.setattr("mcp_jobs.worker.resting.LONGEST_REST", HOUR)
+    server = server_with(tmp_path / "ledger.db")
+    server.job(isolated=True)(listen_in_a_loop)
+    async with server.jobs as jobs:
+        job_id, sequence = await started(jobs, "listen_in_a_loop"), 0
+        for turn in range(6):
+            async for event in jobs.events(job_id, sequence):
+                if event.type == "job.suspended":
+                    sequence = event.sequence
+                    break
+            await jobs.send(job_id, f"turn {turn}", turn)
+        assert await jobs.result(job_id) == 4
 
 
 async def test_a_time_that_has_passed_suspends_nothing(server):

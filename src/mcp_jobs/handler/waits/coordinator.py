@@ -31,6 +31,7 @@ FIRST_POLL, SLOWEST_POLL = 0.002, 0.1  # seconds; work outside a step gives no s
 # A question is shown only once the job is suspended, so after this many seconds even a busy handler is suspended.
 LONGEST_UNSEEN = 10.0
 REST_AFTER = 20  # waits; with fewer, a replay costs next to nothing
+REST_AFTER_IF_ISOLATED = 3  # there each replay starts a process, which takes half a second or more
 
 _REASONS_FIRST_TO_LAST: tuple[WaitReason, ...] = ("children", "message", "sleep")
 
@@ -48,7 +49,10 @@ class Waits:
         request: Callable[[object], Future[Any]],
         interrupt: Callable[[bool], None],
         flush: Callable[[], None],
+        *,
+        is_isolated: bool,
     ) -> None:
+        self._is_isolated = is_isolated
         self.suspending: Suspending | None = None
         self.dropped_questions: dict[str, Asked] = {}
         """Those whose task was canceled before they could be asked."""
@@ -274,7 +278,8 @@ class Waits:
         questions = {key: asked for wait in waits for key, asked in wait.questions.items()}
         suspending = Suspending(questions, _suspension_of(waits, limit), seen.signals)
         is_soon = any(wait.until is None or wait.signal or wait.until < seen.now + LONGEST_REST for wait in waits)
-        if self.count > REST_AFTER and is_soon and not timer and await self._rest(suspending):
+        is_loop = self.count > (REST_AFTER_IF_ISOLATED if self._is_isolated else REST_AFTER)
+        if is_loop and is_soon and not timer and await self._rest(suspending):
             return
         self.suspending = suspending
         is_main_parked = any(wait.turn.caller is self._order.main for wait in self._open_waits())

@@ -32,6 +32,7 @@ class IsolatedRunner:
     """Relays the child's records to `sink`."""
 
     def __init__(self, given: AttemptInput, signature: Signature, sink: Sink) -> None:
+        given.is_isolated = True
         spawn = multiprocessing.get_context("spawn")  # a fork would copy held locks and open connections
         self._trace, carrier = tracing.hand_to_child()
         self._to_child: SimpleQueue[object] = SimpleQueue()
