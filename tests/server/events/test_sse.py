@@ -1,5 +1,4 @@
 import json
-import re
 import time
 
 import anyio
@@ -106,12 +105,10 @@ async def test_a_browser_resumes_by_itself_and_stops_after_the_end(tmp_path, gat
 
 
 @on_sqlite
-async def test_the_manuals_fetch_reader_follows_a_job_across_cuts(site, gate, monkeypatch):
+async def test_the_examples_fetch_reader_follows_a_job_across_cuts(site, gate, monkeypatch):
     monkeypatch.setattr(reading, "LONGEST_STREAM", 0.3)
     monkeypatch.setattr(sse, "HEARTBEAT", 0.05)
-    [reader] = re.findall(
-        r"```js\n(async function\* jobEvents.*?)```", (needs.ROOT / "docs/events.md").read_text(), re.S
-    )
+    reader = (needs.ROOT / "examples/job_events.js").read_text("utf-8")
     job = await site.jobs.submit("gated", {"gate": str(gate)}, owner=ADA)
     script = f"""{reader}
         import {{ writeFileSync }} from "node:fs";
