@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import aclosing
 from pathlib import Path
 
 from mcp_jobs import BlockingJob, Job
@@ -25,6 +26,11 @@ def python(code):
 
 async def started(folder, times=1):
     await until(lambda: len(lines(folder / "starts")) >= times)
+
+
+async def has_printed(jobs, job_id):
+    async with aclosing(jobs.events(job_id)) as events:
+        await anext(event async for event in events if event.type == "job.partial")
 
 
 def survivors(folder):

@@ -8,12 +8,13 @@ from pydantic import SecretStr
 
 from mcp_jobs import CommandResult, Job, JobError
 from mcp_jobs.testing import harness
-from tests.commands.app import TOOLS, builder, program, python, started, survivors
+from tests.commands.app import TOOLS, builder, has_printed, program, python, started, survivors
 from tests.support import needs
 from tests.support.app import lines, new_server
 from tests.support.driving import events_of, of_type, refusal, time_out
 from tests.support.waiting import until
 
+WAITING = f"waiting{os.linesep}"
 SECRET = "made-up-t0ken/for+tests"
 
 
@@ -65,6 +66,39 @@ async def test_a_failure_has_the_last_lines_and_its_key_can_run_again(tmp_path):
     assert record.error.message == "The command 'build' ended with status 2.\nIts last lines were:\nwaiting\nthrough"
 
 
+async def test_a_folder_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(tmp_path))
+    (tmp_path / "here").write_text("at home")
+
+    async def tool(job: Job) -> str:
+        return (await job.run("look", python("print(open('here').read())"), cwd="~")).tail
+
+    assert (await record_of(tool))[0].result == "at home"
+
+
+@pytest.mark.parametrize(("name", "cure"), [("returncode", "Use `status`"), ("stdout", "Use `tail`")])
+async def test_a_name_from_subprocess_is_a_fault_that_names_the_field(name, cure, caplog):
+    async def tool(job: Job) -> None:
+        getattr(await job.run("nothing", python("pass")), name)
+
+    record, _ = await record_of(tool)
+    assert cure in caplog.text and record.error.hint.startswith("This is probably a fault in the tool.")
+
+
+async def test_a_command_that_the_handler_gives_up_keeps_its_log(tmp_path):
+    async def tool(job: Job) -> None:
+        hung = asyncio.create_task(job.run("hung", program(tmp_path)))
+        await job.step("wait", until, lambda: [*tmp_path.glob("ledger.db.commands/*/*/*/tail")] != [])
+        hung.cancel()
+        await asyncio.wait([hung])
+
+    server = new_server(ledger=tmp_path / "ledger.db")
+    server.job()(tool)
+    async with server.jobs as jobs:
+        done = await jobs.wait((await jobs.submit("tool")).job_id)
+    assert (done.status, [(file.name, file.size) for file in done.files]) == ("completed", [("hung.log", len(WAITING))])
+
+
 async def test_a_long_failure_keeps_its_very_last_line():
     async def tool(job: Job) -> None:
         await job.run("build", python("print(('x' * 99 + '\\n') * 99, flush=True); raise SystemExit('the cause')"))
@@ -85,6 +119,7 @@ async def test_a_long_failure_keeps_its_very_last_line():
         (["make"], {"env": {"A=": "b"}}, "invalid_command", "Give env="),
         (["make"], {"timeout": 0}, "invalid_command", "Leave it out"),
         ([sys.executable], {"cwd": "no-such-folder"}, "invalid_command", "Create it first"),
+        ([sys.executable], {"cwd": ""}, "invalid_command", "Give the folder's path"),
         pytest.param([__file__], {}, "command_not_started", "chmod +x", marks=needs.posix_signals),
     ],
 )
@@ -105,6 +140,7 @@ async def test_a_cancel_kills_the_whole_tree(tmp_path, tool, endless_cancel):
                 assert (event.data, event.log) == ("waiting", "build.log")
                 await jobs.cancel(job_id)
         assert (event.type, survivors(tmp_path)) == ("job.canceled", [])
+        assert [(file.name, file.size) for file in (await jobs.get(job_id)).files] == [("build.log", len(WAITING))]
     assert len(lines(tmp_path / "starts")) == 1 and not [*tmp_path.glob("ledger.db.commands/*/*")]
 
 
@@ -114,9 +150,10 @@ async def test_a_program_is_asked_to_end_before_it_is_killed(tmp_path, deed, far
     server = builder(ledger=tmp_path / "ledger.db", limit={"timeout": 600})
     async with server.jobs as jobs:
         job_id = (await jobs.submit("build", {"folder": str(tmp_path), "deeds": [deed]})).job_id
-        await started(tmp_path)
+        await has_printed(jobs, job_id)
         time_out(server)
         assert (await refusal(jobs.result(job_id))).code == "timeout"
+        assert [(file.name, file.size) for file in (await jobs.get(job_id)).files] == [("build.log", len(WAITING))]
         await until(lambda: not survivors(tmp_path))
     assert len(lines(tmp_path / "farewells")) == farewells
 

@@ -31,7 +31,8 @@ async def test_after_a_kill_the_job_resumes_and_a_watching_client_misses_nothing
         await asyncio.to_thread(server.start)
         events = await watching
         assert (await client.result(job_id))["attempt"] == 2
-        assert (await refusal(client.result(once))).code == "worker_lost"
+        lost = await refusal(client.result(once))
+        assert lost.code == "worker_lost" and lost.hint.startswith("Check what it had done")
     assert lines(effects) == ["run 1", "first", "run 2", "second"]
     assert [event.sequence for event in events] == [*range(1, len(events) + 1)]
     assert [event.percentage for event in of_type(events, "job.progress")] == [10, 50, 90]

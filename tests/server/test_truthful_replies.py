@@ -18,6 +18,7 @@ from mcp_jobs.server.signature.labels import LONGEST_LABEL, label_of
 from tests.support import needs
 from tests.support.app import add, build, new_server, passed
 from tests.support.clients import data
+from tests.support.driving import skip_ahead
 from tests.support.processes import stdio
 from tests.support.waiting import snapshot_where, until
 
@@ -117,7 +118,25 @@ async def test_a_job_of_another_folder_names_it(ledger, tmp_path, gate, monkeypa
     monkeypatch.chdir(tmp_path / "app-1.1")
     async with Client(build(ledger=ledger)) as client:
         reply = await client.call_tool("job_wait", {"jobId": job_id, "seconds": 0})
+        [listed] = (await data(client, "job_list", {}))["jobs"]
+    assert listed["message"] == "The server is restarting." and "Nothing can run it" in listed["note"]
     assert says(reply, f"another working folder, {tmp_path / 'app-1.0'},") and "stopped at 50%" in text_of(reply)
+
+
+async def test_a_pause_that_is_over_names_no_time(tmp_path, gate):
+    server = build(ledger=tmp_path / "ledger.db", concurrency=1)
+
+    @server.job()
+    async def polls() -> None:
+        raise Snooze(60, "Not ready.")
+
+    async with server.jobs as jobs:
+        job_id = (await jobs.submit("polls")).job_id
+        assert "runs again at" in (await snapshot_where(jobs, job_id, lambda job: job.message)).message
+        await jobs.submit("gated", {"gate": str(gate)})
+        skip_ahead(server, 61)
+        await snapshot_where(jobs, job_id, lambda job: job.message == "Not ready.")
+        gate.touch()
 
 
 async def test_only_on_stdio_a_job_is_said_to_need_its_app(tmp_path, http, gate):

@@ -116,9 +116,8 @@ class Supervisor:
         ends_at = time.monotonic() + (self._order["timeout"] or float("inf"))
         timed_out, tail = False, None
         while not self._has_exited.wait(TICK):
-            if not self._command.is_wanted:
-                return
-            if timed_out := time.monotonic() >= ends_at or self._job_is_out_of_time():
+            timed_out = time.monotonic() >= ends_at or self._job_is_out_of_time()
+            if timed_out or not self._command.is_wanted:
                 self._tree.kill(GRACE)
                 break
             if (tail := self._recording.new_tail() or tail) is not None:
@@ -126,7 +125,7 @@ class Supervisor:
                     self._command.write("tail", tail)
                     tail = None
         reader.join(LAST_OUTPUT)
-        if self._status in (-signal.SIGTERM, 128 + signal.SIGTERM, -9):
+        if self._status in (-signal.SIGTERM, 128 + signal.SIGTERM, -9) and self._command.is_wanted:
             time.sleep(SHUTDOWN_NOTICE)
         ending = Exit(status=self._status, tail=self._recording.close(), timed_out=timed_out)
         while self._command.is_wanted:

@@ -25,6 +25,7 @@ from mcp_jobs.model.errors import JobError, LedgerError, ServerStopping
 from mcp_jobs.model.outcomes import Outcome
 from mcp_jobs.worker.isolated.runner import IsolatedRunner
 from mcp_jobs.worker.loading import load_input
+from mcp_jobs.worker.requests.commands import attach_logs, close_logs
 from mcp_jobs.worker.requests.services import AttemptServices
 from mcp_jobs.worker.requests.sink import AttemptSink
 from mcp_jobs.worker.resting import Resting, Running
@@ -52,6 +53,7 @@ class Stop(Enum):
 # After a cancel the ledger keeps that time itself, as the worker may be dead.
 TIME_TO_STOP = {Stop.TIMED_OUT: 0.5, Stop.CLOSING: 0.3, Stop.FENCED: 0.0}
 ENDS_COMMANDS = Stop.CANCELED, Stop.TIMED_OUT  # after a restart or a takeover, the next attempt takes them up
+TIME_FOR_LOGS = 3.0  # seconds more after a timeout, to kill the job's commands and attach their logs
 DEADLINE_NOTICE = 1.0  # seconds before a job's deadline at which its handler is noted as a possible overrun
 RENEWALS_PER_LEASE = 3  # so that one may fail
 
@@ -81,6 +83,7 @@ class Attempt:
         self._writer = self._settings.writer(worker.ledger, claim, self._end)
         self.changed = Waiter()
         self._sink: AttemptSink | None = None
+        self._services: AttemptServices | None = None
         self._runner: Runner | IsolatedRunner | None = None
         self._stopped: Stop | None = None
         self._concluded = False
@@ -96,7 +99,9 @@ class Attempt:
             if reason is not Stop.CLOSING:
                 self._expect_overrun()
         if reason in TIME_TO_STOP and not self._concluded:
-            self._loop.call_later(seconds or TIME_TO_STOP[reason], self._conclude, outcomes.HandedBack())
+            has_logs = reason in ENDS_COMMANDS and self._services is not None and bool(self._services.logs)
+            seconds = seconds or TIME_TO_STOP[reason] + TIME_FOR_LOGS * has_logs
+            self._loop.call_later(seconds, self._conclude, outcomes.HandedBack())
         if reason in ENDS_COMMANDS and not self._concluded:
             self._worker.ledger.commands.end_those_of(self.claim)
 
@@ -109,6 +114,10 @@ class Attempt:
             outcome = outcomes.Failed(error.to_wire(), traceback.format_exc())
         except Exception as error:
             outcome = outcomes.Crashed(traceback.format_exc(), {"exception": exception_line(error)})
+        finally:
+            if self._services and self._services.logs:
+                close_logs(self._services)
+            self._services = None
         # Store the outcome first. A free slot lets in the next suspect (`suspects.py`), which may kill the process.
         if is_suspect(self.claim):
             self._conclude(outcome)
@@ -127,7 +136,7 @@ class Attempt:
         worker, commands = self._worker, self._worker.ledger.commands
         if self.claim.ended and (ending := commands.end_all(self.claim.id)):
             await ending  # a cleanup must not run beside the commands whose work it undoes
-        services = AttemptServices(
+        services = self._services = AttemptServices(
             self.claim,
             worker.ledger,
             self._settings,
@@ -144,6 +153,8 @@ class Attempt:
         must_end_commands = is_over and services.may_have_commands and not self._concluded
         if must_end_commands and (ending := commands.end_those_of(self.claim)):
             await ending
+        if must_end_commands and services.logs:
+            await attach_logs(services)
         return outcome
 
     async def _run(self, services: AttemptServices) -> Outcome:

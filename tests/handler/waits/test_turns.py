@@ -1,11 +1,14 @@
 """Exclusive keys, an owner's share of the slots, and schedules."""
 
 import asyncio
+import os
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 import pytest
-from pydantic import BaseModel, SecretStr
+from pydantic import AfterValidator, BaseModel, SecretStr
 
 from mcp_jobs import Job
 from mcp_jobs.handler.definition.spec import Cron
@@ -53,6 +56,18 @@ async def test_jobs_of_one_key_take_turns_in_order_over_tools_owners_and_workers
             assert await statuses(one, [*line[place + 1 :], later]) == ["pending"] * (len(line) - place)
             await two.send(job_id, "go", 1)
             await one.result(job_id)
+
+
+async def test_a_key_is_made_of_validated_arguments_so_a_folder_can_have_one_name(server, tmp_path, monkeypatch):
+    async def tidy(folder: Annotated[Path, AfterValidator(os.path.realpath)], job: Job) -> None:
+        await job.receive("go", int)
+
+    monkeypatch.chdir(tmp_path)
+    server.job(exclusive="{folder}")(tidy)
+    async with server.jobs as jobs:
+        first, *others = [await started(jobs, "tidy", {"folder": name}) for name in ("a", f"{tmp_path}/a/", "b/../a")]
+        await suspended(jobs, first, "message")
+        assert [(await jobs.get(other)).message for other in others] == ["Waiting for its turn."] * 2
 
 
 async def test_a_key_is_held_until_the_cleanup_has_run(server, gate, effects):

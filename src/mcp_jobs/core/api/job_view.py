@@ -114,6 +114,11 @@ class JobView:
     def has_partials(self) -> bool:
         return self._row.has_partials
 
+    @property
+    def has_commands(self) -> bool:
+        """Whether a command of `job.run` has printed something."""
+        return "has_commands" in self._row.state
+
     def times_asked(self, key: str) -> int:
         return self._row.times_asked(key)
 

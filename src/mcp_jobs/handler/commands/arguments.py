@@ -48,7 +48,7 @@ def order_of(argv: Iterable[Word], cwd: Folder, env: Variables, timeout: Duratio
         raise _invalid(str(error), "Leave it out for a command that may take any time.") from None
     return Order(
         argv=[_text_of(word, f"Item {index} of the command") for index, word in enumerate(words)],
-        cwd=str(Path("." if cwd is None else _text_of(cwd, "`cwd`")).absolute()),
+        cwd=_folder_of(cwd),
         env=variables,
         timeout=seconds,
         secrets=redactor.spellings,
@@ -60,7 +60,7 @@ def why_not_started(order: Order, number: int) -> JobError:
     """`number` is the system's error."""
     program = order["argv"][0]
     if not os.path.isdir(order["cwd"]):  # noqa: PTH112 (which raises for a long name)
-        return _invalid(f"There is no folder {order['cwd']!r:.300}.", "Create it first, or give another `cwd`.")
+        return _invalid(f"There is no folder {order['cwd']!r:.300}.", "Create it first, or give another folder.")
     if number != errno.ENOENT:
         hints = {
             errno.EACCES: "Make the file executable with `chmod +x`, or put its interpreter before it in the list.",
@@ -77,6 +77,12 @@ def why_not_started(order: Order, number: int) -> JobError:
         hint = "Install it, or give its full path. A host often starts a server with a shorter PATH than a terminal's."
         hint += " Name a batch file with its extension, as in npm.cmd." * (sys.platform == "win32")
     return JobError("command_not_found", f"The program {program!r:.300} was not found.", hint)
+
+
+def _folder_of(cwd: Folder) -> str:
+    if not (text := "." if cwd is None else _text_of(cwd, "`cwd`")):
+        raise _invalid("The name of the command's folder is empty.", "Give the folder's path.")
+    return str(Path(os.path.expanduser(text)).absolute())  # noqa: PTH111 (which raises for an unknown user)
 
 
 def _is_name(name: object) -> bool:

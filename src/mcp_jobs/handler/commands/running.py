@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic_core import to_json
 
@@ -29,6 +29,8 @@ MOST_STARTS = 3  # in one attempt, of a command that keeps losing its supervisor
 # Seconds. Each pause is a share of the time so far, so a short command is prompt and a long one makes few events.
 LOOKS, REPORTS = (0.005, 0.1), (0.2, 5.0)
 SHARE = 0.02
+_OUTPUT = "`tail` for the last lines, or `await job.open(ran.log)` for the whole output"
+_FOR_SUBPROCESS_NAMES = {"returncode": "`status`", "stdout": _OUTPUT, "stderr": _OUTPUT, "output": _OUTPUT}
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,26 @@ class CommandResult:
     log: ResourceLink | None
     """The whole output. None in a cleanup, and if the job has no room or place for files."""
 
+    if not TYPE_CHECKING:  # or a type checker would accept every name
+
+        def __getattr__(self, name):
+            instead = _FOR_SUBPROCESS_NAMES.get(name, "`status`, `tail` or `log`")
+            raise AttributeError(f"A CommandResult has no `{name}`. Use {instead}.")
+
 
 class StartCommand(NamedTuple):
     """Answered with the `Command`, which an earlier attempt may have started."""
 
     key: str
     order: Order
+    log_name: str
+    """The name under which the worker attaches the log, if the command is stopped before its step can."""
+
+
+class ReleaseLog(NamedTuple):
+    """The step has dealt with the command's log, so the worker need not keep it."""
+
+    key: str
 
 
 class EndCommand(NamedTuple):
@@ -60,6 +76,7 @@ class CommandStep:
     def __init__(self, attempt: AttemptState, step: StepCall, order: Order, check: bool) -> None:
         self._attempt, self._step, self._order, self._check = attempt, step, order, check
         self._key = step.key
+        self._log_name = log_name(attempt.redactor.text(step.key))
         self._codec = codec_for(CommandResult)
         self._command: Command | None = None
         self._has_worked = False
@@ -96,6 +113,7 @@ class CommandStep:
             raise why_not_started(self._order, ending["errno"])
         tail, status = self._show(ending["tail"]), ending["status"]
         log = await self._attach(command)
+        await asyncio.wrap_future(self._attempt.request(ReleaseLog(self._key)))
         if ending["timed_out"]:
             raise self._failure("timeout", "ran out of time, and was killed", tail, log)
         if status and self._check:
@@ -106,7 +124,7 @@ class CommandStep:
         for _ in range(MOST_STARTS):
             if self._attempt.journal.is_closed:
                 raise JobCanceled
-            started = self._attempt.request(StartCommand(self._key, self._order))
+            started = self._attempt.request(StartCommand(self._key, self._order, self._log_name))
             command = self._command = await asyncio.wrap_future(started)
             if ending := await self._follow(command):
                 return command, ending
@@ -140,8 +158,7 @@ class CommandStep:
         if self._attempt.input.is_cleanup:
             return None
         try:
-            name = log_name(self._attempt.redactor.text(self._key))
-            return await files.attach(self._attempt, command.log, name, "text/plain")
+            return await files.attach(self._attempt, command.log, self._log_name, "text/plain")
         except (JobError, OSError) as error:
             reason = f"{error.message} {error.hint}" if isinstance(error, JobError) else error.strerror
             message = f"The log of the command {self._key!r} could not be attached. {reason}"

@@ -34,7 +34,7 @@ def summary(row: JobRow) -> Json:
 
 
 async def diagnosed(operator: Operator, rows: Sequence[JobRow]) -> list[Json]:
-    """Each job's summary, with its `cause`, `holdup`, `keyHolder` and `retriedAs` where it has them."""
+    """Each job's summary, with its `cause`, `holdup`, `heldUpBy`, `keyHolder` and `retriedAs` where it has them."""
     database, retries, jobs = operator.database, await operator.retries_of(rows), []
     holdups: dict[str, Holdups] = {}
     for row in rows:
@@ -43,6 +43,7 @@ async def diagnosed(operator: Operator, rows: Sequence[JobRow]) -> list[Json]:
         found = without_nones(
             cause=await _cause_of(operator, row),
             holdup=holdup and holdup.reason,
+            heldUpBy=holdup.job.id if holdup and holdup.job is not row else None,
             differingVariables=(holdup and holdup.variables) or None,
             keyHolder=holder.id if holder else None,
             retriedAs=retries[row.id].id if row.id in retries else None,

@@ -37,6 +37,7 @@ logger = logging.getLogger("mcp_jobs")
 
 TIME_TO_CANCEL = 5.0
 CLEANUP_TRIES = 5
+MISTAKES_IN_CODE = ("AttributeError", "NameError", "TypeError", "UnboundLocalError")
 
 STAGED_CRASH = "The test harness crashed the attempt."
 CHECK_FIRST = "Check what it had done before you start it again."
@@ -84,11 +85,18 @@ def note_replied(row: JobRow) -> None:
 def admit(row: JobRow) -> None:
     """The job's time has come. It is queued, unless it must first have its exclusive key."""
     row.snapshot.pop("wakesAt", None)
+    _end_pause(row)
     if (key := row.state.get("exclusive")) is None or row.holds:
         enqueue(row)
     else:
         stand_in(row, "key:" + digest(row.server, key, row.state.get("held_above", {}).get(key)))
         row.snapshot["message"] = "Waiting for its turn."
+
+
+def _end_pause(row: JobRow) -> None:
+    """A job that is due may still have to wait for a worker, so its message no longer names a time."""
+    if "pause" in row.state:
+        row.snapshot["message"] = row.state["pause"]
 
 
 def take_turn(row: JobRow) -> None:
@@ -192,6 +200,7 @@ def run_again(row: JobRow, code: str, message: str, delay: float = 0.0) -> None:
     if delay > 0:
         sleep(row, delay)
     else:
+        _end_pause(row)
         enqueue(row, first=code != "snoozed")
 
 
@@ -201,7 +210,11 @@ def hand_back(row: JobRow) -> None:
         run_again(row, "restarted", "The server is restarting.")
     else:
         message = "The server stopped while the job was running, and the job may run only once."
-        fail(row, JobError("worker_lost", message, NO_STEPS if "has_no_steps" in row.state else CHECK_FIRST))
+        fail(row, JobError("worker_lost", message, _hint_after_only_run(row)))
+
+
+def _hint_after_only_run(row: JobRow) -> str:
+    return NO_STEPS if "has_no_steps" in row.state else CHECK_FIRST
 
 
 def lose(row: JobRow, recover: int | None = None) -> None:
@@ -219,7 +232,7 @@ def lose(row: JobRow, recover: int | None = None) -> None:
         times = "once" if losses == 1 else f"{losses} times"
         message = f"The job lost its worker {times}, and will not run again by itself."
         hint = "It may be crashing its process. Tell the server's operator."
-        fail(row, JobError("worker_lost", message, NO_STEPS if "has_no_steps" in row.state else hint))
+        fail(row, JobError("worker_lost", message, hint if row.state["recover"] else _hint_after_only_run(row)))
 
 
 def lose_at_no_cost(row: JobRow) -> None:
@@ -299,7 +312,9 @@ def conclude(row: JobRow, policy: HandlerPolicy, outcome: Outcome) -> None:
         case Crashed():
             where = f" in the step {step!r}" if (step := outcome.cause.get("step")) else ""
             message = f"The job failed with an unexpected error{where}."
-            hint = "Trying again may work. The server's operator can see the details."
+            is_mistake = outcome.cause.get("exception", "").partition(":")[0] in MISTAKES_IN_CODE
+            advice = "This is probably a fault in the tool." if is_mistake else "Trying again may work."
+            hint = f"{advice} The server's operator can see the details."
             _retry_or_fail(row, policy, JobError("internal_error", message, hint))
         case TimedOut():
             message = f"The job ran for longer than its limit of {policy.timeout:g} s."

@@ -24,6 +24,8 @@ def show_event(snapshot: Json, state: JobState, event_type: str, fields: Json) -
                 state["stages"] = [*stages[-STAGES_KEPT:], fields["stage"]]
         case "job.partial":
             state["has_partials"] = True
+            if "log" in fields:
+                state["has_commands"] = True
         case "job.text":
             state["has_partials"] = state["has_text"] = True
         case "job.retrying":

@@ -74,6 +74,7 @@ class JobState(TypedDict, total=False):
     mailbox_secret: str
     # What it has made.
     stages: list[str]
+    has_commands: bool  # a command of `job.run` has printed something
     has_partials: bool
     has_text: bool
     has_steps: bool

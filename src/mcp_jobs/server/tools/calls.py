@@ -20,6 +20,7 @@ from mcp_jobs.server.files.resources import for_protocol
 from mcp_jobs.server.job_tool import JobTool
 from mcp_jobs.server.streams import notifications
 from mcp_jobs.server.streams.connections import client_name, connection_of, needs_of
+from mcp_jobs.server.streams.request_progress import RequestProgress
 from mcp_jobs.server.tools import forms, notes, partials, replies, results
 from mcp_jobs.server.view_context import ViewContext, is_without_http
 
@@ -189,24 +190,21 @@ async def _wait_and_report(views: ViewContext, ctx: RequestContext | None, job: 
     if ctx is None or not (logs or _meta(ctx).get("progress_token") is not None):
         return await api.wait(job.id, job.viewer, seconds, lambda job: job.settled)
     with anyio.move_on_after(seconds):
-        reported = await _report(ctx, job.snapshot, -1) if "stage" in job.snapshot else -1
+        progress = RequestProgress(ctx)
+        if "stage" in job.snapshot:
+            await progress.report(job.snapshot)
         async with aclosing(api.follow(job, job.sequence)) as events:
             async for event in events:
                 assert event
                 if event["type"] == "job.progress":
-                    reported = await _report(ctx, event, reported)
+                    await progress.report(event)
+                elif event["type"] == "job.partial" and "log" in event:
+                    await progress.report_output(event["data"])
                 elif event["type"] == "system.log" and logs:
                     await notifications.send_event(ctx, event)
                 elif event["type"] == "job.input_required":
                     break
     return await api.refresh(job)
-
-
-async def _report(ctx: RequestContext, progress: Json, reported: int) -> int:
-    """MCP's progress must rise with every notification."""
-    if progress["percentage"] > reported:
-        await ctx.session.report_progress(progress["percentage"], 100, notifications.progress_message(progress))
-    return max(reported, int(progress["percentage"]))
 
 
 def _meta(ctx: RequestContext | None) -> Json:

@@ -207,7 +207,8 @@ class JobList(ControlTool):
         """Of a tool that is gone, nothing says any more which arguments were resolved."""
         tool, stored = views.tools.get(job.tool), await views.api.arguments(job)
         label = stored[ONLY_LABEL] if ONLY_LABEL in stored else tool and label_of(tool.signature.from_caller(stored))
-        return with_few_files(job.snapshot, 1) | ({"arguments": label} if label else {})
+        note = {"note": notes.IS_STUCK} if not job.ended and await notes.obstacles(views, job) else {}
+        return with_few_files(job.snapshot, 1) | ({"arguments": label} if label else {}) | note
 
 
 class JobEvents(ControlTool):

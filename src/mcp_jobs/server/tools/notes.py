@@ -26,7 +26,10 @@ FORM_FOLLOWS = "job_wait will put it to the user as a form."
 STEERED = "The message is sent."
 STEERED_WHILE_ASKING = "The message is sent, but the job will not read it until someone answers its question."
 CANCELING = "The job is being canceled."
-TIED_TO_APP = "It runs only while the app is open."
+# A job may start a command later, which would run without the app. So this speaks only of finishing.
+TIED_TO_APP = "It finishes only while the app is open."
+COMMAND_GOES_ON = "Closing the app pauses the job, but not its command."
+IS_STUCK = "Nothing can run it now. job_wait says why."
 WILL_WAKE = "End your turn now. While this chat is open, a message will tell you when the job ends or asks."
 UNREAD = "It ended before it read this steering: {}."
 # By the operator's `holdup`: the cause, and what the model should do about it.
@@ -55,7 +58,8 @@ async def about(views: ViewContext, job: JobView) -> list[str]:
     if (wake := await _wakes_at(views, job) or 0) > views.api.now() + LONG_WAIT:
         when = f"It {'starts' if job.status == 'pending' else 'goes on'} at {rfc3339(wake)}"
         return [Asleep(f"{when}, or when the app is next open." if views.api.ends_with_its_app else f"{when}.")]
-    return await obstacles(views, job) or ([] if views.api.outlives_its_app else [TIED_TO_APP])
+    without_app = COMMAND_GOES_ON if job.has_commands else TIED_TO_APP
+    return await obstacles(views, job) or ([] if views.api.outlives_its_app else [without_app])
 
 
 async def _wakes_at(views: ViewContext, job: JobView) -> float | None:

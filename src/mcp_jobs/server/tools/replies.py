@@ -182,6 +182,8 @@ def _next_step(
     if job.status == "completed":
         call = call_to("job_result", jobId=job.id, page=1)
         return call, f"Do not start it again. To read its result, {instruction(call)}."
+    if job.status == "canceled" and "message" not in job.snapshot:  # the reply's first words have said so
+        return None, str(error_of(job.to_snapshot()).hint)
     if job.ended:
         words, call = in_words(error_of(job.to_snapshot())), call_to("job_result", jobId=job.id, page=1)
         return (call, f"{words} To read all of it, {instruction(call)}.") if can_be_read(job) else (None, words)

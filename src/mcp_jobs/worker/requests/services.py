@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass, field
+from typing import BinaryIO
 
 from mcp_jobs.ledger.ledger import Ledger
 from mcp_jobs.ledger.record.row import JobRow
@@ -27,6 +28,8 @@ class AttemptServices:
     sealer: Sealer
     may_have_commands: bool
     """False until a first attempt starts one, which spares most jobs a look at the disk."""
+    logs: dict[str, tuple[str, BinaryIO]] = field(default_factory=dict)
+    """By key, the name and the open file of each command's log that has not been attached yet."""
     began_at: float = field(default_factory=time.time)
     asking: asyncio.Lock = field(default_factory=asyncio.Lock)
     spawning: asyncio.Lock = field(default_factory=asyncio.Lock)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from mcp_jobs.handler.attempt import uncancellable_future
-from mcp_jobs.handler.commands.running import EndCommand, StartCommand
+from mcp_jobs.handler.commands.running import EndCommand, ReleaseLog, StartCommand
 from mcp_jobs.handler.context import AskInPlace, GiveUp, ReadResource
 from mcp_jobs.handler.files import Attach, OpenFile
 from mcp_jobs.handler.steering import ReadSteering
@@ -46,6 +46,7 @@ SERVED: Mapping[type, Callable[[Any, AttemptServices], Awaitable[Any]]] = {
     requests.GiveUpChildren: children.give_up,
     StartCommand: commands.start,
     EndCommand: commands.end,
+    ReleaseLog: commands.release_log,
     **dict.fromkeys((Attach, OpenFile), _serve_files),
 }
 
