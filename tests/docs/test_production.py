@@ -21,6 +21,11 @@ from tests.support.waiting import until
 pytestmark = [pytest.mark.slow, needs.posix_signals]
 
 PAGE = (needs.ROOT / "docs" / "production.md").read_text("utf-8")
+SETTINGS = """
+global: {scrape_interval: 15s, evaluation_interval: 15s}
+rule_files: [alerts.yml]
+scrape_configs: [{job_name: reports, static_configs: [{targets: ["127.0.0.1:9464"]}]}]
+"""
 LABELS = {"mcp_jobs_server": "reports", "mcp_jobs_tool": "average"}
 
 
@@ -30,7 +35,7 @@ def blocks(language):
 
 @pytest.fixture
 def folder(tmp_path):
-    for name, text in zip(["app.py", "prometheus.yml", "alerts.yml"], blocks("python") + blocks("yaml"), strict=True):
+    for name, text in zip(["app.py", "alerts.yml", "prometheus.yml"], [*blocks("python"), *blocks("yaml"), SETTINGS], strict=True):
         (tmp_path / name).write_text(text)
     return tmp_path
 
