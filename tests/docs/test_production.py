@@ -35,7 +35,9 @@ def blocks(language):
 
 @pytest.fixture
 def folder(tmp_path):
-    for name, text in zip(["app.py", "alerts.yml", "prometheus.yml"], [*blocks("python"), *blocks("yaml"), SETTINGS], strict=True):
+    for name, text in zip(
+        ["app.py", "alerts.yml", "prometheus.yml"], [*blocks("python"), *blocks("yaml"), SETTINGS], strict=True
+    ):
         (tmp_path / name).write_text(text)
     return tmp_path
 
