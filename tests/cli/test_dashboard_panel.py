@@ -68,6 +68,7 @@ async def test_a_time_to_run_again_is_local(page, server, ledger):
     wakes_at = datetime.fromisoformat((await Commands("--ledger", ledger).json("show", job_id))["wakesAt"])
 
     await shows(row_of(page, job_id), "The build is queued.", f"{wakes_at.astimezone(ZoneInfo(ZONE)):%H:%M:%S}, in ")
+    await expect(row_of(page, job_id)).not_to_contain_text("0%")
     panel = await open_job(page, job_id)
     await shows(panel, "runs again at")
     await expect(page.locator("body")).not_to_contain_text(re.compile(r"\dT\d\d:\d\d"))

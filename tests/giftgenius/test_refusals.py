@@ -108,6 +108,13 @@ def test_a_refusal_of_something_unknown_is_marked_for_a_look_and_gets_the_safest
     assert [gift.name for gift in MATCHER.choose(tastes, 50)] == ["Cotton tote bag"]
 
 
+@pytest.mark.parametrize("text", ["Items to avoid: wine", "Known allergies: chocolate", "Что не люблю: кофе"])
+def test_the_words_of_a_heading_are_not_what_it_refuses(text):
+    tastes = MATCHER.vocabulary.tastes_in(text)
+    assert not any(taste.unclear for taste in tastes)
+    assert len(MATCHER.choose(tastes, 50)) == 3
+
+
 def test_a_wish_that_is_also_refused_is_marked_for_a_look():
     assert any(taste.unclear for taste in MATCHER.vocabulary.tastes_in("I love reading. No books"))
 

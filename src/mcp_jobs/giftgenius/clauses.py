@@ -151,6 +151,8 @@ class Clause:
     @property
     def has_unread_word(self) -> bool:
         """Whether a word may name a gift that we do not know by that name: "no blankies", "nothing fluffy"."""
+        if self.is_heading and not self.refuses_object:  # "Items to avoid:" leaves the naming to its list
+            return False
         said = ["", *(role for role in self.roles if role != "plain"), ""]
         for before, role, after in zip(said, said[1:], said[2:], strict=False):
             # Beside a known topic, most words only explain it: "camping is my idea of torment".

@@ -187,6 +187,8 @@ def event_line(event: Json) -> str:
 def _progress(fields: Json) -> str:
     if "total" in fields and not fields["percentage"]:  # a map without `progress_to` counts, and moves no percentage
         return f"{fields.get('stage', 'Working')}: {fields['done']} of {fields['total']} done"
+    if "message" in fields and not (fields["percentage"] or "stage" in fields):  # it has reported no progress
+        return str(fields["message"])
     text = f"{fields['percentage']}% {fields.get('stage', '')}".strip()
     return f"{text}: {fields['message']}" if "message" in fields else text
 
