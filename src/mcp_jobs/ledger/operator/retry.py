@@ -17,7 +17,7 @@ from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.journal import Entry
 
 CALL_AGAIN = "Call the tool again instead."
-IS_A_CHILD = "A child runs again only with the job that it is part of."
+IS_A_CHILD = "The job is a child, and runs again only with the job that it is part of."
 KEYS_IN_HINT = 20
 KINDS_OF_WAIT = ("call", "map", "ask", "receive", "sleep")
 LONGEST_FAILED_KEY = 200  # as a job's row names it
