@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 import sysconfig
 import tomllib
@@ -67,7 +68,7 @@ def test_a_server_is_wrapped_in_every_host_and_unwrapped_to_the_same_bytes(home)
     assert not changed(files) and not (home.parent / "data").exists()
     for path, (host, _) in zip(files, OWN_FILES.values(), strict=True):
         before = changed(files)
-        backup = Path(re.search(r"as it was is in (.*)", run("install", "shop", "--host", host))[1])
+        backup = Path(re.search(r"Backup: (.*)", run("install", "shop", "--host", host))[1])
         assert changed(files) == [*before, path]
         assert backup.read_text() == files[path] and backup.stat().st_mode & 0o777 == 0o600
     assert servers(home / ".cursor/mcp.json") == {"shop": WRAPPED}
@@ -92,6 +93,20 @@ def test_a_projects_file_is_changed_only_when_asked(home, monkeypatch):
     monkeypatch.chdir(home)  # where a project's path is the user's own
     write(home / ".cursor/mcp.json", USUAL)
     assert run("install", "shop").count("is now wrapped") == 1
+
+
+def test_uninstall_names_what_is_still_wrapped_with_a_command_that_unwraps_it(home):
+    own, shared, other = (write(path, USUAL) for path in (home / ".claude.json", Path(".mcp.json"), home / "a b.json"))
+    run("install", "shop", "--project")
+    run("install", "shop", "--config", other)
+    said = run("uninstall", "--all")
+    assert own.read_text() == USUAL and said.count("shop is still wrapped in") == 2
+    assert f"backups of your settings stay in {home.parent / 'data'}" in said
+    for command in re.findall("run: mcp-jobs (.*)", said):
+        run(*shlex.split(command))
+    assert shared.read_text() == other.read_text() == USUAL
+    other.unlink()
+    assert "still wrapped" not in run("uninstall", "--all")
 
 
 def parsed(name, content):
@@ -158,7 +173,7 @@ def test_installing_again_corrects_the_path_of_an_mcp_jobs_that_has_moved(home):
 @pytest.mark.parametrize(
     ("shop", "reason"),
     [
-        ({"url": "https://shop.example/mcp"}, "remote"),
+        ({"url": "https://shop.example/mcp"}, "mcp-remote"),
         ({"httpUrl": "https://shop.example/mcp"}, "remote"),
         ({"command": "npx -y shop"}, "Move them into `args`"),
         ({"command": "npx", "args": "shop"}, "not made of strings"),
@@ -196,6 +211,8 @@ def test_a_file_that_cannot_be_parsed_is_named_and_hides_no_other(home, name, co
     write(home / name, "").write_bytes(content)
     good = write(home / ".gemini/settings.json", USUAL)
     assert reason in run("install", "shop") and reason in run("install", "--all", "--config", home / name, exits=1)
+    assert "No server called" not in run("install", "shop", "--config", home / name, exits=1)
+    assert "in the files that could be read" in run("install", "other", exits=1)
     assert (home / name).read_bytes() == content and servers(good) == {"shop": WRAPPED}
 
 

@@ -12,31 +12,30 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from mcp_jobs.cli.helping import MEANT, Command, write_parameters
 
-def _operating(app: typer.Typer) -> None:
+Commands = dict[str, Callable[..., None]]
+
+
+def _installing() -> Commands:
+    from mcp_jobs.cli.install.commands import install, uninstall
+    from mcp_jobs.cli.wrap import wrap
+
+    return {"install": install, "uninstall": uninstall, "wrap": wrap}
+
+
+def _operating() -> Commands:
     from mcp_jobs.cli.operating import adopting, answering, commands
 
-    further: dict[str, Callable[..., None]] = {"answer": answering.answer, "adopt": adopting.adopt}
-    for name, command in (commands.COMMANDS | further).items():
-        app.command(name, rich_help_panel="Look after jobs")(command)
+    return commands.COMMANDS | {"answer": answering.answer, "adopt": adopting.adopt}
 
 
-def _installing(app: typer.Typer) -> None:
-    from mcp_jobs.cli.install.commands import install, uninstall
-
-    for command in (install, uninstall):
-        app.command(rich_help_panel="Give jobs to the servers that you use")(command)
-
-
-def _serving(app: typer.Typer) -> None:
-    from mcp_jobs.cli import wrap
+def _serving() -> Commands:
     from mcp_jobs.cli.demo.command import demo
     from mcp_jobs.cli.preview.command import preview
     from mcp_jobs.cli.worker import worker
 
-    app.add_typer(wrap.app)
-    for command in (demo, preview, worker, schema):
-        app.command()(command)
+    return {"demo": demo, "preview": preview, "worker": worker, "schema": schema}
 
 
 def schema() -> None:
@@ -46,7 +45,13 @@ def schema() -> None:
     print(json.dumps(event_schemas(), indent=2))
 
 
-_FAMILIES: list[Callable[[typer.Typer], None]] = [_operating, _installing, _serving]  # the SDK's users come last
+_HEADINGS = {
+    _installing: "Give jobs to the servers that you use",
+    _operating: "Look after jobs",
+    _serving: "Write and run your own server",
+}
+_ORDER_OF_LOADING = (_operating, _installing, _serving)  # the SDK's users come last
+_SETTINGS = {"wrap": {"allow_interspersed_args": False}}  # the words after its command are that command's
 
 
 class _LazyGroup(TyperGroup):
@@ -55,19 +60,31 @@ class _LazyGroup(TyperGroup):
         return list(self.commands)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in MEANT:
+            ctx.fail(f"No such command {cmd_name!r}. Did you mean {MEANT[cmd_name]!r}?")
         self._load(until=cmd_name)
         return self.commands.get(cmd_name)
 
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        self._load(until=None)
+        for family, heading in _HEADINGS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name, self.commands[name].get_short_help_str(200)) for name in family()])
+        write_parameters(self.get_params(ctx), formatter)
+
     def _load(self, until: str | None) -> None:
-        for add_family in _FAMILIES:
+        for family in _ORDER_OF_LOADING:
             if until in self.commands:
                 return
-            family = typer.Typer()
-            add_family(family)
-            self.commands.update(typer.main.get_group(family).commands)
+            group = typer.Typer(rich_markup_mode=None)
+            for name, command in family().items():
+                group.command(name, cls=Command, context_settings=_SETTINGS.get(name))(command)
+            self.commands.update(typer.main.get_group(group).commands)
 
 
-app = typer.Typer(cls=_LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=_LazyGroup, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 def _print_version(is_asked: bool) -> None:

@@ -17,7 +17,8 @@ from mcp_jobs.model.errors import LedgerError, in_words
 def worker(
     target: Annotated[str, typer.Argument(metavar="APP:SERVER", help="The server, as module:name or file.py:name.")],
     concurrency: Annotated[
-        int | None, typer.Option(min=1, help="Handlers at once. By default the server's own, or 32 if that is 0.")
+        int | None,
+        typer.Option(metavar="N", min=1, help="Handlers at once. By default the server's own, or 32 if that is 0."),
     ] = None,
 ) -> None:
     """Run a server's jobs from its ledger, beside front ends that have concurrency=0."""

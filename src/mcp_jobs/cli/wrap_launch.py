@@ -69,10 +69,13 @@ def launch(settings: Settings) -> NoReturn:
 def _refuse_url(command: list[str]) -> None:
     if re.match(r"https?://", command[0], re.IGNORECASE):
         options = [word for word in sys.argv[2 : len(sys.argv) - len(command)] if word != "--"]
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        cure = join(["mcp-jobs", "wrap", *options, "--", "npx", "-y", "mcp-remote", *command])
+        cure = shell_line(["mcp-jobs", "wrap", *options, "--", "npx", "-y", "mcp-remote", *command])
         print(f"mcp-jobs wrap takes the command of a stdio server. For a URL, run:\n\n    {cure}", file=sys.stderr)
         sys.exit(2)
+
+
+def shell_line(words: list[str]) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def _check_ledger(settings: Settings) -> None:

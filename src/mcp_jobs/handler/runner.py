@@ -17,6 +17,7 @@ from mcp_jobs.handler.job import BlockingJob, Job
 from mcp_jobs.handler.limits import check_size
 from mcp_jobs.handler.masked_logs import current_redactor, learn_secrets
 from mcp_jobs.handler.output.reporter import fitted
+from mcp_jobs.handler.tracebacks import users_traceback
 from mcp_jobs.handler.waits.children import for_parent
 from mcp_jobs.handler.waits.questions import Suspended
 from mcp_jobs.model import outcomes
@@ -142,7 +143,7 @@ class Runner:
         if isinstance(error, ProcessLost):
             return outcomes.Lost(error.recover)
         leaves = list(_leaves(error))
-        trace = self._attempt.redactor.text("".join(traceback.format_exception(error)))
+        trace = self._attempt.redactor.text(users_traceback(error))
         cause = self._attempt.journal.cause_of(error)
         if "step" in cause:
             cause["step"] = self._attempt.redactor.text(cause["step"])

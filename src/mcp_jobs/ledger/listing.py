@@ -16,7 +16,7 @@ READ_AT_ONCE = 500
 class Stranded(NamedTuple):
     jobs: int = 0
     variables: str = ""
-    """The names of those that differ, in words."""
+    """The names of those that differ, in words. If no job is stranded, they are why other jobs are not listed."""
 
 
 async def newest(
@@ -42,6 +42,9 @@ async def stranded(reads: Reads, environment: str, owner: str) -> Stranded:
         names = await environments.differing(environment, row.environment)
         if names and not any([await environments.admits(each, row.environment) for each in running]):
             count, variables = count + 1, variables.union(names)
+    if not count:  # jobs that have ended, or that another process runs, are missing from the list all the same
+        for each in {row.environment for row in await reads.jobs(owner, (), None, READ_AT_ONCE)}:
+            variables.update(await environments.differing(environment, each))
     return Stranded(count, in_words(variables))
 
 

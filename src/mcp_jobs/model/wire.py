@@ -17,6 +17,8 @@ from mcp_jobs.model.basics import META_KIND as META_KIND
 from mcp_jobs.model.basics import META_WAIT as META_WAIT
 from mcp_jobs.model.basics import Json as Json
 
+ONLY_LABEL = "(masked)"  # the one stored argument of a job whose real ones stay in memory: its line
+
 _ID_LENGTH = 26
 _TO_BASE32 = b"abcdefghijklmnopqrstuvwxyz234567" * 8
 

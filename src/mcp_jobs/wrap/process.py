@@ -30,7 +30,7 @@ class ServerProcess:
         try:
             self._process = process = _start(command)
         except OSError as error:
-            reason = f"`{self._program}` could not be started ({error.strerror or error}).{_cure_for(self._program)}"
+            reason = f"`{self._program}` could not be started ({error.strerror or error}).{_cure_for(*command)}"
             self.ended.set_result(reason)
             return
         assert process.stdin and process.stdout
@@ -109,11 +109,14 @@ else:
             os.killpg(pid, signal.SIGKILL if by_force else signal.SIGTERM)
 
 
-def _cure_for(program: str) -> str:
+def _cure_for(program: str, *arguments: str) -> str:
     if shutil.which(program):
         return ""
     if os.path.exists(program):  # noqa: PTH110 (which raises for a long name)
         return " It is not a program. Before a script, put what runs it, such as `python` or `node`."
     if " " in program:
         return " Give the program and each of its arguments as a word of its own."
-    return " Give its full path: a host's PATH is often shorter than a shell's."
+    cure = " Give its full path: a host's PATH is often shorter than a shell's."
+    if not arguments and "/" not in program and os.sep not in program:
+        cure += f" If it is the name of a server in your settings, run `mcp-jobs install {program}`."
+    return cure

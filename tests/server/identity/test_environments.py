@@ -6,12 +6,14 @@ import os
 import sys
 from contextlib import asynccontextmanager
 
+import fastmcp
 import pytest
 from mcp import Client
 from typer.testing import CliRunner
 
 from mcp_jobs import JobError, JobServer
 from mcp_jobs.cli.main import app
+from mcp_jobs.fastmcp import attach
 from tests.support.bare_host import BareHost, data_folder
 from tests.support.waiting import until
 
@@ -64,7 +66,8 @@ async def test_jobs_stay_with_their_environment_until_they_are_adopted(tmp_path)
             own = [await data(production, "reset", table="a"), await data(production, "reset", KEY, table="other")]
             assert await listed(production) == {job["jobId"] for job in own}
             assert submitted in await listed(staging) and len(await listed(staging)) == 6
-            assert "otherEnvironments" not in await data(production, "job_list")
+            listing = await data(production, "job_list")
+            assert "otherEnvironments" not in listing and "other environment variables (TARGET)" in listing["note"]
             assert "TARGET" in (await data(production, "job_retry", jobId=failed["jobId"]))["error"]["message"]
             refused = await command("adopt", first["jobId"])
             assert refused.exit_code == 4 and "TARGET" in refused.output
@@ -105,6 +108,29 @@ async def test_adopting_always_stops_a_variable_from_counting():
         assert await result(host, second["jobId"]) == "Wiped b in staging."
 
 
+def over_http(server):
+    server.streamable_http_app()
+    return server.session_manager.run()
+
+
+@pytest.mark.parametrize("client", ["modern", "legacy", "fastmcp"])
+async def test_a_script_with_an_in_process_client_is_no_deployment(client, monkeypatch):
+    def script():
+        monkeypatch.setenv("TARGET", "script")
+        if client != "fastmcp":
+            return Client(JobServer("database"), mode="legacy" if client == "legacy" else "auto")
+        attach(mcp := fastmcp.FastMCP("database"))
+        return fastmcp.Client(mcp)
+
+    monkeypatch.setenv("TARGET", "staging")
+    first, second = JobServer("database"), JobServer("database")
+    async with over_http(first), script() as host, over_http(second):
+        assert (await host.call_tool("job_list", {})).structured_content == {"jobs": []}
+        with pytest.raises(JobError, match="TARGET"):
+            async with over_http(JobServer("database")):
+                pass
+
+
 @pytest.mark.parametrize("is_named", [False, True])
 async def test_two_deployments_share_a_ledger_only_if_it_is_named(is_named, monkeypatch, tmp_path):
     def server(target, **variables):
@@ -112,7 +138,7 @@ async def test_two_deployments_share_a_ledger_only_if_it_is_named(is_named, monk
             monkeypatch.setenv(name, value)
         return JobServer("database", ledger=tmp_path / "named.db" if is_named else None)
 
-    async with Client(server("staging")), Client(server("staging", TMUX_PANE="%1")), server("script").jobs:
+    async with over_http(server("staging")), over_http(server("staging", TMUX_PANE="%1")), server("script").jobs:
         production = server("production")
         try:
             async with production._mount.core.working():

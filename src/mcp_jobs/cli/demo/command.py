@@ -17,7 +17,7 @@ SAMPLE_EMPLOYEES = 2000
 def demo(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="FILE", help="Employees, as CSV or .xlsx. By default, 2,000 made-up ones."),
+        typer.Argument(metavar="[FILE]", help="Employees, as CSV or .xlsx. By default, 2,000 made-up ones."),
     ] = None,
     budget: Annotated[str, typer.Option(metavar="N", help="The most for a gift, unless a row has its own.")] = "50",
     out: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write every gift to this file.")] = None,

@@ -2,6 +2,8 @@
 
 import difflib
 import shlex
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -12,9 +14,10 @@ from mcp_jobs.cli.install.documents import LeftAlone
 from mcp_jobs.cli.install.entries import Edit, Entry, entries_in, words_of
 from mcp_jobs.cli.install.hosts import Host, SettingsFile, settings_file_at, settings_files
 from mcp_jobs.cli.install.program import lasting_path
-from mcp_jobs.cli.install.saving import Backups
+from mcp_jobs.cli.install.saving import Backups, data_folder, files_ever_changed
 from mcp_jobs.cli.operating.wording import printable
 from mcp_jobs.cli.wrap import WAKE_HELP
+from mcp_jobs.cli.wrap_launch import shell_line
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Servers, as their hosts name them.")]
 All = Annotated[bool, typer.Option("--all", help="Every server.")]
@@ -50,7 +53,7 @@ def install(
         _fail(str(reason))
     flags = ["--wake"] if wake else []
     request = Request(_names(names, every), lambda entry, _: entry.wrap(program, flags), project, dry_run)
-    return _carry_out(files, request, "wrapped", "is already wrapped")
+    return _fail_if_not_done(_carry_out(files, request, "wrapped", "is already wrapped"), request.names)
 
 
 def uninstall(
@@ -67,7 +70,27 @@ def uninstall(
         return entry.unwrap(had_no_args=backups.had_no_args(entry.keys))
 
     request = Request(_names(names, every), unwrap, project, dry_run)
-    _carry_out(_files(hosts or [], config), request, "unwrapped", "is not wrapped")
+    outcomes = _carry_out(_files(hosts or [], config), request, "unwrapped", "is not wrapped")
+    if any(outcome.backup and not outcome.fault for outcome in outcomes):
+        _say(f"Jobs that are under way go on. Ledgers, logs and backups of your settings stay in {data_folder()}.")
+    if not (dry_run or hosts or config):
+        _say(*_still_wrapped(request.names))
+    _fail_if_not_done(outcomes, request.names)
+
+
+def _still_wrapped(names: list[str]) -> Iterator[str]:
+    """These servers would not start if mcp-jobs were now removed."""
+    for file in {
+        file.path: file for file in [*settings_files(), *map(settings_file_at, files_ever_changed())]
+    }.values():
+        with suppress(LeftAlone):
+            for entry in entries_in(read(file)[1]):
+                if entry.is_wrapped and (not names or entry.name in names):
+                    words = ["mcp-jobs", "uninstall", entry.name, "--config", str(file.path)]
+                    command = shell_line([*words, "--project"] if file.is_shared else words)
+                    cure = f"run: {command}" if entry.is_ours else "edit the file."
+                    yield f"{_label(entry)} is still wrapped in {file.path}, and needs mcp-jobs to start."
+                    yield f"  To unwrap it, {cure}"
 
 
 def _names(names: list[str] | None, every: bool) -> list[str]:
@@ -118,7 +141,7 @@ def _state(entry: Entry) -> str:
     return f"left alone. {obstacle}" if (obstacle := entry.obstacle()) else "not wrapped"
 
 
-def _carry_out(files: list[SettingsFile], request: Request, done: str, needless: str) -> None:
+def _carry_out(files: list[SettingsFile], request: Request, done: str, needless: str) -> list[Outcome]:
     outcomes = []
     for file in files:
         outcomes.append(outcome := change(file, request))
@@ -130,7 +153,7 @@ def _carry_out(files: list[SettingsFile], request: Request, done: str, needless:
     elif changed:
         hosts = dict.fromkeys(outcome.file.host_title if outcome.file.host else "the host" for outcome in changed)
         _say(f"Restart {' and '.join(hosts)} for the change to take effect.")
-    _fail_if_not_done(outcomes, request.names)
+    return outcomes
 
 
 def _report(outcome: Outcome, done: str, needless: str) -> list[str]:
@@ -140,7 +163,7 @@ def _report(outcome: Outcome, done: str, needless: str) -> list[str]:
         return [*lines, f"  The file is left alone. {outcome.fault}"]
     for entry, _, fields in outcome.edits:
         lines += [f"  {_label(entry)} {done}.", f"    - {_outline(entry.words)}", f"    + {_outline(words_of(fields))}"]
-    return [*lines, f"  The file as it was is in {outcome.backup}"] if outcome.backup else lines
+    return [*lines, f"  Backup: {outcome.backup}"] if outcome.backup else lines
 
 
 def _fail_if_not_done(outcomes: list[Outcome], names: list[str]) -> None:
@@ -148,12 +171,13 @@ def _fail_if_not_done(outcomes: list[Outcome], names: list[str]) -> None:
     edited = {edit.entry.name for outcome in outcomes for edit in outcome.edits}
     met = edited | {entry.name for outcome in outcomes for entry in outcome.already_done}
     refused = {entry.name for outcome in outcomes for entry, _ in outcome.refused}
-    if unknown := [name for name in names if name not in met | refused]:
+    faults = [outcome for outcome in outcomes if outcome.fault]
+    if (unknown := [name for name in names if name not in met | refused]) and not (faults and faults == outcomes):
         others = sorted({name for outcome in outcomes for name in outcome.others})
         hints = [f"Did you mean {near!r}?" for near in difflib.get_close_matches(unknown[0], others, 1)]
         hint = hints[0] if hints else "`mcp-jobs install` lists the servers, and --config names another file."
-        _fail(f"No server called {' or '.join(map(repr, unknown))} was found. {hint}")
-    faults = [outcome for outcome in outcomes if outcome.fault]
+        where = " in the files that could be read" if faults else ""
+        _fail(f"No server called {' or '.join(map(repr, unknown))} was found{where}. {hint}")
     if set(names) - met or any(outcome.edits for outcome in faults) or (not met and (refused or faults)):
         raise typer.Exit(1)
     if not met:

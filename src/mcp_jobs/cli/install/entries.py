@@ -154,7 +154,7 @@ class Entry:
         """Why wrapping it would not work."""
         words = self.words
         if self.is_remote:
-            return "It is a remote server, and only one that runs on this machine can be wrapped."
+            return "It is a remote server. To wrap it, make its command `npx -y mcp-remote URL`, and try again."
         if not (words and words[0] and all(isinstance(word, str) for word in words)):
             return "Its `command` or `args` is missing or not made of strings."
         if words[0] != words[0].strip():

@@ -24,18 +24,28 @@ class ChangedMeanwhile(Exception):
     """Another program has written the file, and it holds what that wrote. Read it again."""
 
 
+def data_folder() -> Path:
+    return default_path("any").parent
+
+
+def files_ever_changed() -> list[Path]:
+    """Also those of other projects, and those that were given as --config."""
+    return sorted(Path(os.fsdecode(origin.read_bytes())) for origin in data_folder().glob("backups/*/origin"))
+
+
 class Backups:
     """One file's earlier versions. They hold its secrets, so they are private, and never in a project's folder."""
 
     def __init__(self, path: Path) -> None:
-        self._name = path.name.lstrip(".")
-        self._folder = default_path("any").parent / "backups" / digest(ascii(os.path.realpath(path)))[:12]
+        self._path, self._name = path, path.name.lstrip(".")
+        self._folder = data_folder() / "backups" / digest(ascii(os.path.realpath(path)))[:12]
 
     def add(self, content: bytes) -> Path:
         for folder in (self._folder.parents[1], self._folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         backup = self._folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{self._name}"
         _write_new(backup, content)
+        (self._folder / "origin").write_bytes(os.fsencode(self._path))
         return backup
 
     def prune(self) -> None:

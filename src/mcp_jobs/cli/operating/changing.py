@@ -20,11 +20,12 @@ from mcp_jobs.cli.operating.filters import (
     suggest_owners,
 )
 from mcp_jobs.cli.operating.invocation import AsJson, Exit, Server, Where, operate, print_json
-from mcp_jobs.cli.operating.wording import counted, printable
+from mcp_jobs.cli.operating.wording import ONLY_ASKED, counted, printable
 from mcp_jobs.ledger.operator import bulk, pausing
 from mcp_jobs.ledger.operator import retry as operator_retry
 from mcp_jobs.ledger.operator.diagnosis import summary
 from mcp_jobs.ledger.operator.ledgers import Ledgers
+from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.retry import Redo
 from mcp_jobs.model.errors import JobError
 
@@ -156,16 +157,25 @@ def cancel(
         request.check()
         if dry_run or not request.is_one_job:
             chosen = await request.chosen(ledgers, bulk.CANCELED_BY_DEFAULT)
-            return await _change_all(ledgers, request, chosen, bulk.cancel_all, "cancel", as_json)
+            exit_code = await _change_all(ledgers, request, chosen, bulk.cancel_all, "cancel", as_json)
+            if not request.only_shows and await _has_wrapped_server({job.operator for job in chosen if job.operator}):
+                screen.note(ONLY_ASKED)
+            return exit_code
         operator, row = await ledgers.find(request.job_ids[0])
         job = ledgers.named(summary(await operator.cancel(row.id)))
         if as_json:
             print_json(job)
         else:
             typer.echo(f"{row.id} is canceled.")
+        if "adopted" in row.state:
+            screen.note(ONLY_ASKED)
         return 0
 
     raise typer.Exit(operate(ledger, server, work, as_json))
+
+
+async def _has_wrapped_server(operators: set[Operator]) -> bool:
+    return any([await pausing.is_wrapped(each, server) for each in operators for server in await each.servers()])
 
 
 async def _change_all(

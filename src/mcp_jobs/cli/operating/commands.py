@@ -11,6 +11,7 @@ from mcp_jobs.cli.operating.changing import cancel, pause, resume, retry
 from mcp_jobs.cli.operating.filters import Children, Code, Given, Owner, Parent, Since, Statuses, Tool, suggest_owners
 from mcp_jobs.cli.operating.invocation import AsJson, Exit, Server, Where, operate, print_json
 from mcp_jobs.cli.operating.purging import purge
+from mcp_jobs.ledger.drivers.location import log_of
 from mcp_jobs.ledger.operator import health as operator_health
 from mcp_jobs.ledger.operator import search
 from mcp_jobs.ledger.operator.ledgers import Ledgers
@@ -55,18 +56,20 @@ def list_jobs(
 
 
 def show(job_id: JobId, ledger: Where = None, server: Server = None, as_json: AsJson = False) -> None:
-    """Show what a job waits for, and its children, timeline, steps, attempts and traceback.
+    """Show a job's result or error, what it waits for, and its history.
 
     Without --json, a big job is abridged. It shows 12 children, failed ones first, and 1,000 bytes of a value.
     It shows the latest 100 steps, 100 attempts, 20 reports of progress or partial results, and 100 other events.
     """
 
     async def work(ledgers: Ledgers) -> None:
-        job = ledgers.named(await story(*await ledgers.find(job_id), abridged=not as_json))
+        operator, row = await ledgers.find(job_id)
+        job = ledgers.named(await story(operator, row, abridged=not as_json))
         if as_json:
             print_json(job)
         else:
-            screen.show_story(job, ledgers.now())
+            log = log_of(operator.database, row.server) if "adopted" in row.state else None
+            screen.show_story(job, ledgers.now(), wrapped_log=log)
 
     operate(ledger, server, work, as_json)
 
@@ -84,7 +87,10 @@ def watch(job_id: JobId, ledger: Where = None, server: Server = None, as_json: A
                 typer.echo(json.dumps(event))
             else:
                 screen.show_event(event)
-        return bool(event["type"] == "job.completed")
+        if (is_completed := bool(event["type"] == "job.completed")) and not as_json:
+            job = await story(*await ledgers.find(job_id), abridged=True)
+            screen.note(f"Result: {job.get('result', 'null')}")
+        return is_completed
 
     if not operate(ledger, server, work, as_json):
         raise typer.Exit(Exit.NOT_COMPLETED)

@@ -35,7 +35,7 @@ Code = Annotated[str | None, typer.Option("--code", metavar="CODE", help="Only j
 Since = Annotated[
     str | None,
     typer.Option(
-        "--since", metavar="WHEN", help="Leave out jobs that had ended by then: 30m, 2h, 1d, or 2027-01-31T14:00."
+        "--since", metavar="WHEN", help="Only jobs that were active since then: 30m, 2h, 1d, or 2027-01-31T14:00."
     ),
 ]
 Parent = Annotated[str | None, typer.Option("--parent", metavar="ID", help="Only this job's children.")]

@@ -71,7 +71,7 @@ def show_event(event: Json) -> None:
     _table([_event_row(event)])
 
 
-def show_story(job: Json, now: float) -> None:
+def show_story(job: Json, now: float, wrapped_log: str | None = None) -> None:
     """The reason for a failure comes last, where the terminal stops."""
     _console().print(_text(job["jobId"], "bold"), _status(job["status"]))
     _table([[_text(name, "dim"), value] for name, value in _facts(job, now).items() if value], indent=2)
@@ -81,14 +81,15 @@ def show_story(job: Json, now: float) -> None:
     _section("Timeline", map(_event_row, events), job["sequence"] - len(job["events"]) + len(events))
     _section("Steps", map(_step_row, job["steps"]), job["stepCount"])
     _section("Files", ([file["name"], f"{file['size']:,} bytes", file["uri"]] for file in job.get("files", ())), 0)
-    _section("Attempts", map(_attempt_row, job["attempts"]), job["attempt"])
-    _section("Webhook deliveries", map(_delivery_row, job["deliveries"]), 0)
     error = job.get("error", {})
+    _section("Attempts", (_attempt_row(attempt, error) for attempt in job["attempts"]), job["attempt"])
+    _section("Webhook deliveries", map(_delivery_row, job["deliveries"]), 0)
     for title, text in {
         **{f"Text: {printable(key)}": text for key, text in job.get("texts", {}).items()},
         "The cleanup was given up": job.get("cleanupFailure"),
         "Error": error and f"{error['code']}: {error['message']}\n{error.get('hint', '')}",
         wording.traceback_title(job): job.get("traceback"),
+        "The server's own log": error and wrapped_log and wording.WHERE_ERRORS_GO.format(wrapped_log),
     }.items():
         _section(title, [[line] for line in (text or "").rstrip().split("\n") if text], 0)
 
@@ -194,6 +195,7 @@ def _process_row(process: Json, with_server: bool) -> list[Cell]:
 
 def _facts(job: Json, now: float) -> dict[str, str | None]:
     created, ended = _time(job["createdAt"]), "endedAt" in job and _time(job["endedAt"])
+    reports = "worker" in job and any(event["type"] not in ("job.created", "job.started") for event in job["events"])
     return {
         "Tool": job["tool"],
         "Server": job["server"],
@@ -201,7 +203,7 @@ def _facts(job: Json, now: float) -> dict[str, str | None]:
         "Created": f"{created:%Y-%m-%d %H:%M:%S %Z}, {duration(now - created.timestamp())} ago",
         "Took": duration((ended - created).total_seconds()) if ended else None,
         "Summary" if ended else "Now": None if "error" in job else _detail(job),
-        "Last report": f"{duration(now - _time(job['updatedAt']).timestamp())} ago" if "worker" in job else None,
+        "Last report": f"{duration(now - _time(job['updatedAt']).timestamp())} ago" if reports else None,
         "Child of": " > ".join(f"{ancestor['tool']} {ancestor['jobId']}" for ancestor in job["ancestors"]),
         "Children": ", ".join(f"{n:,} {status}" for status, n in job.get("children", {}).get("counts", {}).items()),
         "Key": job.get("exclusive"),
@@ -212,7 +214,7 @@ def _facts(job: Json, now: float) -> dict[str, str | None]:
         "Retry of": job.get("retryOf"),
         "Retried as": job.get("retriedAs"),
         "Arguments": job.get("arguments"),
-        "Result": job.get("result"),
+        "Result": None if "error" in job else job.get("result"),
     }
 
 
@@ -244,9 +246,16 @@ def _step_row(step: Json) -> list[Cell]:
     return [_clock(step["endedAt"]), key, took, clipped(step["value"], 100)]
 
 
-def _attempt_row(attempt: Json) -> list[Cell]:
+def _attempt_row(attempt: Json, error: Json) -> list[Cell]:
+    """The message of the job's own error has its section below."""
+    message = attempt.get("message", "")
     ended = _clock(attempt["endedAt"]) if "endedAt" in attempt else ""
-    return [ended, f"#{attempt['attempt']}", _status(attempt["outcome"]), clipped(attempt.get("message", ""))]
+    return [
+        ended,
+        f"#{attempt['attempt']}",
+        _status(attempt["outcome"]),
+        "" if message == error.get("message") else clipped(message),
+    ]
 
 
 def _delivery_row(delivery: Json) -> list[Cell]:

@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 
 from mcp_jobs.ledger.environments import in_words
+from mcp_jobs.ledger.operator.operator import BY_OPERATOR
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.forms.words import has_unseen_rule, rule_of
 from mcp_jobs.model.wire import Json
 
 LONGEST_TEXT = 2000
+WHERE_ERRORS_GO = "While the host is open, the server's stderr goes to the host's MCP log. Otherwise it goes to\n{}"
+ONLY_ASKED = "A wrapped server is only asked to stop, and may still finish its work."
 
 HOLDUPS = {
     "paused": "Its tool is paused",
@@ -52,7 +55,7 @@ def status_line(job: Json) -> str:
     if error := job.get("error"):
         return str(job.get("cause") or f"{error['code']}: {error['message']}")
     if "endedAt" in job:
-        return str(job.get("summary") or job.get("message") or "")
+        return _for_operator(job.get("summary") or job.get("message") or "")
     if job.get("cancelRequested"):
         return "Being canceled"
     if "questions" in job:
@@ -65,7 +68,12 @@ def status_line(job: Json) -> str:
         return _waiting(job["waitingFor"], job)
     if "wakesAt" in job and job["status"] == "pending":
         return "Not due yet"
-    return _progress(job)
+    return _progress(job) if job["percentage"] or job.keys() & {"stage", "message", "total"} else "No progress reported"
+
+
+def _for_operator(text: str) -> str:
+    """The caller is told that an operator canceled the job. Here the reader is that operator."""
+    return "Canceled from the command line or the dashboard." if text == BY_OPERATOR else text
 
 
 def wake_words(job: Json) -> str | None:
@@ -180,7 +188,7 @@ def event_line(event: Json) -> str:
         case "system.log":
             text = f"{event['level']}: {event['message']}"
         case _:
-            text = event.get("summary") or event.get("reason") or event.get("tool", "")
+            text = _for_operator(event.get("summary") or event.get("reason") or event.get("tool", ""))
     return clipped(text)
 
 

@@ -28,7 +28,7 @@ from mcp_jobs.core.detach.outliving import exit_in_time
 from mcp_jobs.core.files.service import required
 from mcp_jobs.core.lifetime import signals
 from mcp_jobs.core.lifetime.cycle import DRAIN_POLL, Cycle, Lifespan, State, run_by, undisturbed
-from mcp_jobs.core.lifetime.role import Role, on_stdio
+from mcp_jobs.core.lifetime.role import Role, off_stdio, on_stdio
 from mcp_jobs.core.lifetime.runtime import Runtime
 from mcp_jobs.core.options import Options
 from mcp_jobs.handler.definition.spec import Handler
@@ -144,7 +144,7 @@ class Core:
             yield cycle.contexts[0] if cycle.contexts else {}
             return
         user = object()
-        cycle = await self._join(user, on_stdio(self._options) if stdio else Role("server", self._options))
+        cycle = await self._join(user, on_stdio(self._options) if stdio else off_stdio(self._options))
         try:
             if user in cycle.guests:
                 raise RuntimeError(OTHER_LOOP)

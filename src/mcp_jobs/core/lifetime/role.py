@@ -1,6 +1,7 @@
 """What a process is to its ledger and to the app that launched it. The first user of the core decides it."""
 
 import secrets
+import traceback
 from dataclasses import dataclass, replace
 
 from mcp_jobs.core.detach.assignment import ASSIGNMENT, Assignment
@@ -24,6 +25,16 @@ class Role:
     @property
     def slots(self) -> int:
         return 0 if self.options.engine or self.delegates else self.options.concurrency
+
+
+def off_stdio(options: Options) -> Role:
+    """A script that calls its server through `Client(server)` is no deployment, as an HTTP server is.
+
+    Neither framework tells a lifespan its transport, so only the stack shows that a client is starting this one.
+    """
+    modules = (str(frame.f_globals.get("__name__")) for frame, _ in traceback.walk_stack(None))
+    is_in_process = any(module.startswith(("mcp.client.", "fastmcp.client.")) for module in modules)
+    return Role("script" if is_in_process else "server", options)
 
 
 def on_stdio(options: Options) -> Role:

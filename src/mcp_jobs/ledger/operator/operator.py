@@ -24,6 +24,7 @@ from mcp_jobs.model.events import END_TYPES
 from mcp_jobs.model.wire import Json
 
 POLL = 0.1
+ID_LENGTH = 30
 BY_OPERATOR = "The server's operator canceled the job."
 
 SERVERS = "SELECT server FROM feeds UNION SELECT server FROM schedules ORDER BY server"
@@ -34,6 +35,8 @@ _JOB_ID = re.compile(r"job_[a-z2-7]+")
 
 def no_such_job(job_id: str, place: str) -> JobError:
     message = f"There is no job {job_id[:80]!r} in {place}."
+    if job_id.startswith("job_") and len(job_id) < ID_LENGTH:
+        return JobError("not_found", message, f"Give the whole id, which has {ID_LENGTH} characters.")
     return JobError("not_found", message, "Check the id and the ledger. A finished job expires in time.")
 
 

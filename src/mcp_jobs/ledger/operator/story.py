@@ -34,6 +34,8 @@ async def story(operator: Operator, row: JobRow, *, abridged: bool) -> Json:
         payloads = {name: bytes(data) for name, data in await operator.database.fetch(PREVIEWS, row.number)}
         for name in payloads.keys() & {"traceback", "cleanup_failure"}:
             payloads[name] = await reader.payload(row, name)
+        if "arguments" in payloads:
+            payloads["arguments"] = tree.as_shown(payloads["arguments"])
         bodies = [
             body
             for types, limit in ((f"NOT IN {_PROGRESS}", LATEST), (f"IN {_PROGRESS}", LATEST_PROGRESS))

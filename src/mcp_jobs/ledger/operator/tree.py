@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+
+from pydantic_core import from_json
 
 from mcp_jobs.ledger.operator.diagnosis import diagnosed, summary
 from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.record.row import COLUMNS, JobRow
-from mcp_jobs.model.wire import Json
+from mcp_jobs.model.wire import ONLY_LABEL, Json
 
 BY_URGENCY = ("failed", "waiting", "running", "pending", "canceled", "completed")
 CHILDREN_SHOWN = 12
@@ -68,7 +71,7 @@ async def telling_arguments(operator: Operator, rows: Sequence[JobRow]) -> dict[
     stored = dict(map(tuple, await operator.database.fetch(ARGUMENTS, [row.number for row in rows])))
     by_tool: dict[str, dict[str, str]] = defaultdict(dict)
     for row in rows:
-        by_tool[row.tool][row.id] = bytes(stored.get(row.number, b"")).decode(errors="ignore")
+        by_tool[row.tool][row.id] = as_shown(bytes(stored.get(row.number, b""))).decode(errors="ignore")
     lines = {}
     for texts in by_tool.values():
         first, last = min(texts.values()), max(texts.values())  # what these two share, all share
@@ -78,6 +81,14 @@ async def telling_arguments(operator: Operator, rows: Sequence[JobRow]) -> dict[
             end = start + ARGUMENTS_SHOWN
             lines[job_id] = ("…" if start else "") + text[start:end] + ("…" if text[end:] else "")
     return lines
+
+
+def as_shown(arguments: bytes) -> bytes:
+    """Of a wrapped server's arguments only a line is stored, and people should see that line as it is."""
+    if arguments.startswith(f'{{"{ONLY_LABEL}":"'.encode()):
+        with suppress(ValueError):
+            return str(from_json(arguments, allow_partial="trailing-strings").get(ONLY_LABEL, "")).encode()
+    return arguments
 
 
 async def _first_children(operator: Operator, parent: JobRow, statuses: list[str], most: int) -> list[JobRow]:

@@ -12,7 +12,6 @@ from mcp_jobs.model.wire import Json
 
 LONGEST_LABEL = 200  # bytes, so that a page of `job_list` suits every host
 LONGEST_QUERY_VALUE = 16  # a longer one may be a signature
-ONLY_LABEL = "(masked)"  # the one stored argument of a job whose real ones stay in memory: its line
 _WIDTHS = (120, 80, 60, 40, 24, 12)
 
 _SECRET_NAME = re.compile(

@@ -16,10 +16,10 @@ from mcp_jobs.model.callers import Caller
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.states import Status
-from mcp_jobs.model.wire import Json, WireModel
+from mcp_jobs.model.wire import ONLY_LABEL, Json, WireModel
 from mcp_jobs.server.callers.owners import RequestContext
 from mcp_jobs.server.files.resources import for_protocol, with_few_files
-from mcp_jobs.server.signature.labels import ONLY_LABEL, label_of
+from mcp_jobs.server.signature.labels import label_of
 from mcp_jobs.server.signature.schemas import INTEGER, OBJECT, STRING, or_error, record, snapshot_schema, without_true
 from mcp_jobs.server.signature.signature import describe_invalid
 from mcp_jobs.server.streams import notifications
@@ -196,8 +196,10 @@ class JobList(ControlTool):
         jobs, more = await views.api.page(caller, self.status, self.cursor, JOBS_PER_PAGE)
         data: Json = {"jobs": [await self._listed(views, job) for job in jobs], **more}
         words = "Call job_wait with a jobId to follow that job or get its result." if jobs else "There are no jobs."
-        if not self.cursor and (stranded := await views.api.stranded(caller)).jobs:
-            data |= {"otherEnvironments": stranded.jobs, "note": notes.of_stranded(stranded)}
+        if not self.cursor and (stranded := await views.api.stranded(caller)).variables:
+            data |= {"otherEnvironments": stranded.jobs} if stranded.jobs else {}
+            data["note"] = notes.of_stranded(stranded)
+            words = words if jobs else "There are no jobs with this server's present settings."
         if caller.name is None:
             words = "This server does not know who is calling, so it lists no jobs. A job can be reached by its jobId."
         return replies.tool_reply(f"{words}\n{dumps(data)}", data)

@@ -21,7 +21,7 @@ class Asleep(str):
 
 
 JOINED = "This call joined the job of an identical earlier call."
-TWIN_RUNS = "An identical earlier call is still running, as {}."
+TWIN_RUNS = "This call started a second job. An identical earlier call is still running, as {}."
 FORM_FOLLOWS = "job_wait will put it to the user as a form."
 STEERED = "The message is sent."
 STEERED_WHILE_ASKING = "The message is sent, but the job will not read it until someone answers its question."
@@ -102,6 +102,11 @@ def of_start(job: JobView) -> list[str]:
 
 
 def of_stranded(stranded: Stranded) -> str:
+    if not stranded.jobs:
+        return (
+            f"Not listed: jobs that were started with other environment variables ({stranded.variables}). "
+            "The user can see them with `mcp-jobs list`, and job_wait takes their ids."
+        )
     return (
         f"Not listed: {stranded.jobs} unfinished, started with other environment variables "
         f"({stranded.variables}). They wait for a server that has those. The user can see them with "

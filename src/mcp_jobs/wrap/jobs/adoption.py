@@ -12,9 +12,10 @@ from mcp_jobs.handler.context import ContextServices
 from mcp_jobs.handler.definition.spec import Arguments
 from mcp_jobs.model.basics import Json, digest
 from mcp_jobs.model.errors import JobError, LedgerError, ProcessLost, in_words
+from mcp_jobs.model.wire import ONLY_LABEL
 from mcp_jobs.server.job_tool import JobTool, job_tool
 from mcp_jobs.server.mount import Mount
-from mcp_jobs.server.signature.labels import ONLY_LABEL, label_of, without_secrets
+from mcp_jobs.server.signature.labels import label_of, without_secrets
 from mcp_jobs.server.signature.signature import ToolSignature
 from mcp_jobs.wrap.calls import Call, NotStored
 from mcp_jobs.wrap.catalog import Traits
