@@ -248,7 +248,7 @@ def _step_row(step: Json) -> list[Cell]:
 
 def _attempt_row(attempt: Json, error: Json) -> list[Cell]:
     """The message of the job's own error has its section below."""
-    message = attempt.get("message", "")
+    message = "" if attempt.get("message") == error.get("message") else attempt.get("message", "")
     ended = _clock(attempt["endedAt"]) if "endedAt" in attempt else ""
     return [
         ended,
