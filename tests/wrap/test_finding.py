@@ -33,7 +33,7 @@ async def test_show_names_the_log_of_a_failure_and_watch_ends_with_the_result(ho
     assert "xxxxx" in (await cli("watch", working)).stderr
     await cli("watch", failing, exits=1)
     shown, log = (await cli("show", failing)).stdout, tmp_path / "ledger.db.log"
-    assert shown.count("The disk is full.") == 2 and shown.split()[-1] == str(log)  # in the timeline, and as the error
+    assert shown.partition("Timeline")[2].count("The disk is full.") == 2 and shown.split()[-1] == str(log)
     await until(lambda: log.exists() and "its traceback" in log.read_text())
 
 

@@ -80,9 +80,7 @@ def uninstall(
 
 def _still_wrapped(names: list[str]) -> Iterator[str]:
     """These servers would not start if mcp-jobs were now removed."""
-    for file in {
-        file.path: file for file in [*settings_files(), *map(settings_file_at, files_ever_changed())]
-    }.values():
+    for file in dict.fromkeys([*settings_files(), *map(settings_file_at, files_ever_changed())]):
         with suppress(LeftAlone):
             for entry in entries_in(read(file)[1]):
                 if entry.is_wrapped and (not names or entry.name in names):

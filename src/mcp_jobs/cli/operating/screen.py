@@ -250,12 +250,7 @@ def _attempt_row(attempt: Json, error: Json) -> list[Cell]:
     """The message of the job's own error has its section below."""
     message = "" if attempt.get("message") == error.get("message") else attempt.get("message", "")
     ended = _clock(attempt["endedAt"]) if "endedAt" in attempt else ""
-    return [
-        ended,
-        f"#{attempt['attempt']}",
-        _status(attempt["outcome"]),
-        "" if message == error.get("message") else clipped(message),
-    ]
+    return [ended, f"#{attempt['attempt']}", _status(attempt["outcome"]), clipped(message)]
 
 
 def _delivery_row(delivery: Json) -> list[Cell]:
