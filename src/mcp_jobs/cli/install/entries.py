@@ -154,7 +154,7 @@ class Entry:
         """Why wrapping it would not work."""
         words = self.words
         if self.is_remote:
-            return "It is a remote server. To wrap it, make its command `npx -y mcp-remote URL`, and try again."
+            return "It is a remote server. To wrap it, first change the entry to run `npx -y mcp-remote URL`."
         if not (words and words[0] and all(isinstance(word, str) for word in words)):
             return "Its `command` or `args` is missing or not made of strings."
         if words[0] != words[0].strip():
