@@ -86,6 +86,12 @@ def wake_words(job: Json) -> str | None:
 
 
 def holdup_words(job: Json) -> str | None:
+    if (words := _reason_in_words(job)) and "heldUpBy" in job:
+        return f"The key's holder, {job['heldUpBy']}, is held up: {words[0].lower()}{words[1:]}"
+    return words
+
+
+def _reason_in_words(job: Json) -> str | None:
     if names := job.get("differingVariables"):
         return f"It was started with other environment variables ({in_words(names)}). See `mcp-jobs adopt`"
     return HOLDUPS.get(job.get("holdup", ""))
