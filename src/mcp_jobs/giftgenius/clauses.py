@@ -13,6 +13,7 @@ LIKINGS = ("liking", "like", "tick")
 CONTENT = ("term", "thing", "unknown")
 _REASONS = (("so",), ("because",), ("since",), ("as",))
 _EASYGOING = ("anything", "whatever", "surprise", "mind", "easy", "fussy", "picky")
+_BLANKS = ("n a", "no idea", "not sure", "nothing in particular", "nothing comes to mind", "cant think of anything")
 _GEAR = ("gear", "kit", "equipment", "accessories", "supplies", "merch")  # of whatever was named before
 PETS = {"cats", "dogs", "horses"}
 
@@ -124,7 +125,7 @@ class Clause:
     @property
     def is_blank(self) -> bool:
         """Whether it only says that there is nothing to say: "none", "n/a"."""
-        return self.roles == ["nothing"] or [token.keys for token in self.tokens] == [("n", "a")]
+        return self.roles == ["nothing"] or " ".join(key for token in self.tokens for key in token.keys) in _BLANKS
 
     @property
     def is_retort(self) -> bool:

@@ -136,7 +136,7 @@ def _is_remark(clause: Clause, previous: Clause, following: Clause | None) -> bo
         return True
     label = (Gap.COLON, Gap.DASH, Gap.LINE) if clause.has("hate") else (Gap.COLON,)
     on_own_line = clause.gap is Gap.LINE and not clause.has("unknown", "doubt")
-    if following and clause.gap is Gap.LINE and following.gap is Gap.DASH and following.topics:
+    if following and clause.gap is Gap.LINE and following.gap is Gap.DASH and (following.topics or following.is_blank):
         return False  # a label on a line of its own: "Rather not - toiletries"
     if following and following.gap in label and (following.has(*CONTENT) or following.is_blank or on_own_line):
         return False
