@@ -218,7 +218,7 @@ async def measure(names=()):
 
 
 def _cell(figures):
-    return f"{1000 * figures[0]:.0f} x{figures[1]:<4.1f}" if figures else "-      "
+    return f"{1000 * figures[0]:.1f} x{figures[1]:<4.1f}" if figures else "-      "
 
 
 if __name__ == "__main__":
