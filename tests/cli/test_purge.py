@@ -20,7 +20,7 @@ from mcp_jobs.ledger.operator.operator import Operator
 from mcp_jobs.ledger.operator.purge import purge
 from mcp_jobs.model.encoding import owner_key
 from mcp_jobs.model.feeds import Bookmark, Selection
-from tests.cli.shop import Commands, ended
+from tests.cli.shop import ended
 from tests.support.app import Confirmation, lines, new_server, note, passed
 from tests.support.processes import is_running
 from tests.support.waiting import snapshot_where, until
@@ -30,11 +30,6 @@ ADA, BOB = "ada-owner", "bob-owner"
 
 class Letter(BaseModel):
     text: str
-
-
-@pytest.fixture
-def cli(ledger):
-    return Commands("--ledger", ledger)
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from urllib.parse import unquote, urldefrag, urljoin
 from mcp_jobs.model.basics import Json
 from mcp_jobs.wrap.messages import without
 
-# With `properties`, FastMCP's client makes a class of this arm, and so does not take the server's value for one.
+# This arm needs `properties`. FastMCP's client then makes a class of it, and does not read the server's own value as a
+# snapshot.
 SNAPSHOT = {"type": "object", "properties": {"jobId": {"type": "string"}}, "required": ["jobId"]}
 FASTMCP_WRAPS = "x-fastmcp-wrap-result"
 AT_THE_ROOT = ("$schema", "$id", "$defs", "definitions", "$vocabulary")
@@ -18,7 +19,7 @@ WORTH_A_NAME = 3  # references to one place; with fewer, a name takes more room 
 
 
 def admitting_a_snapshot(schema: Json) -> Json:
-    """The server's schema moves down to be the first of two, so what points into it must follow."""
+    """A schema that admits either, with the references into the server's schema rewritten for its new place."""
     stays = [name for name in schema if name in AT_THE_ROOT or name.startswith("x-")]
     if schema.get(FASTMCP_WRAPS) and "additionalProperties" not in schema:
         stays.append("properties")  # FastMCP's client looks for `result` at the root, and a snapshot has none

@@ -102,7 +102,7 @@ class JobView:
 
     @property
     def sleeps_until(self) -> float | None:
-        """Only of a job that waits for nothing but the clock: a sleep, or the time for which it was submitted."""
+        """When the job goes on, if it waits for nothing but a sleep or the time for which it was submitted."""
         return self._row.sleeps_until
 
     @property

@@ -270,7 +270,7 @@ class Core:
         await undisturbed(cycle.worker_stopped)
 
     async def _settle(self, cycle: Cycle) -> None:
-        """A user has gone, and its lifespan with it. See the close to its end, or keep a lifespan for who is left."""
+        """After a user and its lifespan have left, wait for the close, or start a lifespan for those who remain."""
         if cycle.loop is not asyncio.get_running_loop():
             return
         if cycle.state is not State.CLOSING:
@@ -345,7 +345,7 @@ class Core:
             cycle.opened.set_result(None)
 
     async def _start_early(self, cycle: Cycle) -> None:
-        """A lifespan that enters `server.jobs` before it yields wants jobs to run, though it has no context yet."""
+        """Start the worker for a lifespan that enters `server.jobs` before it yields, and so has no context yet."""
         if cycle.state is State.OPENING and cycle.loop is asyncio.get_running_loop():
             cycle.has_context.set()
             (await self._connect(cycle)).start_work()

@@ -86,12 +86,14 @@ class CommandStep:
         try:
             stored = await attempt.steps.run(self._step, self._work)
         except asyncio.CancelledError:
-            # An earlier attempt's command may be running. If the cancel is only replayed, that is a later call's.
+            # An earlier attempt's command may still be running, and this cancel must kill it. But if the cancel only
+            # comes from the journal, any command under this key belongs to a later call.
             is_replayed = any(entry.key == self._key for entry in attempt.input.journal)
             if not (self._has_worked or is_replayed or attempt.journal.is_closed):
                 attempt.request(EndCommand(self._key))
             raise
-        if self._command:  # only now, as a crash before the step is stored must find it
+        # The log goes only now, since after a crash before the step is stored, the next attempt needs it.
+        if self._command:
             with suppress(OSError):
                 self._command.log.unlink()
         result: CommandResult = decoded(self._key, stored, self._codec)

@@ -25,9 +25,13 @@ from mcp_jobs.server.tools import forms, notes, partials, replies, results
 from mcp_jobs.server.view_context import ViewContext, is_without_http
 
 TIME_FOR_TWINS = 0.003
-"""Seconds. A commit can be faster than the reading of the next line, whose call would then be taken for a retry."""
+"""Seconds that a call which waits for nothing still stays open on stdio.
+
+A host may send two identical calls at once. If the first were answered before the second had been read, the second
+would be taken for its retry, and would join its job.
+"""
 TIME_FOR_TWINS_OVER_HTTP = 0.05
-"""Calls that are made at once arrive further apart there, as each has a TCP connection of its own."""
+"""The same over HTTP, where calls that are sent at once arrive further apart, each on a TCP connection of its own."""
 
 
 async def call_job(
@@ -48,7 +52,7 @@ async def call_job(
 
 
 def open_call(views: ViewContext, ctx: RequestContext | None, *, will_wait: bool) -> AbstractContextManager[OpenCall]:
-    """A proxy in this process may put the calls of many remote callers on one connection."""
+    """Note the call as open. A proxied call has no connection, as a proxy puts many remote callers on one."""
     connection = connection_of(ctx) if ctx and not is_proxied(ctx) else None
     call = OpenCall(connection.id if connection else "", will_wait, forms.can_be_shown_forms(ctx))
     return views.api.open_calls.during(call)
@@ -77,7 +81,8 @@ async def _outcome_within(
         if seconds and job.status == "completed" and results.fits_inline(job, inline_limit(views, ctx)):
             reply = await results.plain_reply(views.api, job, notes.of_steering(job))
             reply["_meta"] = reply.get("_meta", {}) | replies.meta("result", job.id)
-            # Without structured content the blocks are the value, which only the news of a join is worth changing.
+            # Without structured content, the text blocks are the tool's value. So a note is added to them only if the
+            # call has joined another job, which the caller must always be told.
             if started.joined or ("structuredContent" in reply and await _twin_runs(views, started)):
                 reply["content"] += [{"type": "text", "text": note} for note in said]
             views.wakes.note_told(ctx, job)
@@ -154,7 +159,7 @@ async def start_job(
 
 
 async def _stay_open_for_twins(views: ViewContext, ctx: RequestContext | None, job: JobView) -> None:
-    """Only an open call can be told from a retry. Once the job has ended, no call joins it anyway."""
+    """Keep the call open for a moment, so that an identical one which was sent with it is seen to be no retry."""
     if is_on_stdio(views.files, ctx):
         await anyio.sleep(TIME_FOR_TWINS)
     elif ctx and not is_without_http(ctx):
@@ -177,7 +182,7 @@ async def wait_for(
 
 
 def whose_patience(ctx: RequestContext, job: JobView) -> Hashable:
-    """Whose patience a wait shows. Anonymous callers must not shorten each other's."""
+    """The key under which this client's timeouts are remembered. Anonymous callers must not shorten each other's."""
     if isinstance(job.viewer, Caller) and job.viewer.name is not None:
         return job.viewer.key, client_name(ctx)[:100]
     return connection_of(ctx) or job.id
