@@ -72,7 +72,7 @@ async def test_a_retry_is_explained(chat):
 
 @pytest.mark.slow
 async def test_the_own_widgets_in_the_docs_work(chat, tmp_path):
-    examples = re.findall(r"```js\n(.*?)```", (needs.ROOT / "docs/widget.md").read_text("utf-8"), re.DOTALL)
+    examples = re.findall(r"```js\n(.*?)```", (needs.ROOT / "docs/own-widget.md").read_text("utf-8"), re.DOTALL)
     assert len(examples) == 2
     await chat.call("play", script=[["return", {"orders": 200}]])
     for example in examples:

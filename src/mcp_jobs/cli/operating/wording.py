@@ -110,7 +110,10 @@ def traceback_title(job: Json) -> str:
 
 
 def who_answers(question: Json) -> str:
-    others = {"app": "Only the app may answer.", "user": "A person or the app may answer, and no model."}
+    others = {
+        "app": "Only the app may answer.",
+        "user": "A person or the server's code may answer. A model may not.",
+    }
     return others.get(question["by"], "The caller or the app may answer.")
 
 
