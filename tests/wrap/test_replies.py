@@ -158,7 +158,7 @@ async def test_only_a_masked_line_of_the_arguments_is_stored_so_there_is_no_retr
     assert '"user":"ada"' in (await jobs_of(host))[0]["arguments"]
     await host.call("unlisted", {"mcp-jobs/wait": 0}, word="made-up-4")
     assert b"made-up" not in b"".join(path.read_bytes() for path in tmp_path.glob("ledger.db*") if path.is_file())
-    refused = await Commands("--ledger", tmp_path / "ledger.db")("retry", job_id, exits=4)
+    refused = await Commands("--ledger", str(tmp_path / "ledger.db"))("retry", job_id, exits=4)
     assert "arguments are not stored" in " ".join(refused.output.split())
 
 

@@ -282,6 +282,8 @@ class SqliteDatabase:
                         raise
                 return self._commit_in_little_room(work)
         except (sqlite3.Error, OSError) as error:
+            if isinstance(error, FileNotFoundError):  # the lock's folder is gone, and the ledger with it
+                self._files.check_main()
             self._disconnect_writer()  # a new connection sees a file that was repaired
             raise explain(error, self._path) from error
 
