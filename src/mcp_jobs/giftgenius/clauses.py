@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from itertools import pairwise
 
-from mcp_jobs.giftgenius.lexicon import REFUSALS, Token
+from mcp_jobs.giftgenius.lexicon import REFUSALS, Meaning, Token
 
 NEGATIONS = ("no", "not", "hate", "verdict", "nothing", "except", "cross")
 LIKINGS = ("liking", "like", "tick")
@@ -251,6 +251,8 @@ def cut(parts: list[str], scan: Callable[[str], list[Token]]) -> list[Clause]:
                     clauses[-1:] = _with_label_apart(clauses[-1])
                 gap = mark if gap is None or ends or mark is Gap.COLON else gap
             elif tokens := scan(text):
+                if gap in (Gap.STOP, Gap.LINE) and tokens[0].keys == ("otherwise",):  # it only changes the subject
+                    tokens = [Token(tokens[0].keys, Meaning("plain")), *tokens[1:]]
                 for statement in _statements(tokens):
                     clauses.append(Clause(item, gap or Gap.WORD, statement))
                     gap = None

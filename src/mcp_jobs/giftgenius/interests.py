@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from mcp_jobs.giftgenius.clauses import BETWEEN_ITEMS, CONTENT, NEGATIONS, Clause, Stance, cut, may_harm
 from mcp_jobs.giftgenius.lexicon import REFUSALS, Lexicon
-from mcp_jobs.giftgenius.signs import without_minus_list
+from mcp_jobs.giftgenius.signs import with_blank_spelled, without_minus_list
 from mcp_jobs.giftgenius.stance import judge, wants_no_gift
 from mcp_jobs.giftgenius.text import tidy
 
@@ -63,8 +63,8 @@ class Vocabulary:
 
     def clauses_in(self, answer: str) -> list[Clause]:
         """The clauses of one answer, or of a column's header, each with its stance."""
-        parts = BETWEEN_ITEMS.split(without_minus_list(unicodedata.normalize("NFKC", answer)))
-        clauses = cut(parts, self._scan)
+        text = without_minus_list(with_blank_spelled(unicodedata.normalize("NFKC", answer)))
+        clauses = cut(BETWEEN_ITEMS.split(text), self._scan)
         judge(clauses)
         return clauses
 

@@ -136,8 +136,9 @@ def _is_remark(clause: Clause, previous: Clause, following: Clause | None) -> bo
         return True
     label = (Gap.COLON, Gap.DASH, Gap.LINE) if clause.has("hate") else (Gap.COLON,)
     on_own_line = clause.gap is Gap.LINE and not clause.has("unknown", "doubt")
-    if following and clause.gap is Gap.LINE and following.gap is Gap.DASH and (following.topics or following.is_blank):
-        return False  # a label on a line of its own: "Rather not - toiletries"
+    is_label = clause.gap is Gap.LINE or (clause.gap is Gap.STOP and clause.says("rather"))
+    if is_label and following and following.gap is Gap.DASH and (following.topics or following.is_blank):
+        return False  # "Rather not - toiletries"
     if following and following.gap in label and (following.has(*CONTENT) or following.is_blank or on_own_line):
         return False
     of_one = previous.gap not in _IN_LIST and not (following and following.gap in _IN_LIST)
