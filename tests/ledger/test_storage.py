@@ -9,7 +9,7 @@ from mcp_jobs import Job, JobError
 from mcp_jobs.ledger import journal
 from mcp_jobs.ledger.batch import PART_SIZE
 from mcp_jobs.ledger.events import selection
-from mcp_jobs.ledger.record import lifecycle
+from mcp_jobs.ledger.record import cleanups, lifecycle
 from mcp_jobs.ledger.record.changes import Publish
 from mcp_jobs.ledger.retention import sweep
 from mcp_jobs.model.journal import Entry, JournalChange
@@ -50,7 +50,7 @@ async def test_retention_removes_all_of_an_ended_job_and_nothing_that_is_still_o
     assert (await book.feed_bounds([ANN]))[ANN] == (8, 4)
 
     await book.claim(claimant(cleanup=True))
-    await book.update(owing.id, lifecycle.finish_cleanup)
+    await book.update(owing.id, cleanups.finish_cleanup)
     await sweep_all(book)
     assert await book.job(owing.id) is None
 

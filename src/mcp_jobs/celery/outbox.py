@@ -20,7 +20,7 @@ from kombu.exceptions import ChannelError
 from mcp_jobs.ledger.batch import Batch
 from mcp_jobs.ledger.queue import pauses
 from mcp_jobs.ledger.record.lanes import Lane
-from mcp_jobs.ledger.record.row import NEVER
+from mcp_jobs.ledger.record.state import NEVER
 from mcp_jobs.model.errors import LedgerError
 from mcp_jobs.worker.waiter import Waiter
 from mcp_jobs.worker.worker import Worker

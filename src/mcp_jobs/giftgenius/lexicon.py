@@ -218,9 +218,9 @@ def _by_their_neighbours(tokens: list[Token]) -> list[Token]:
             role = "liking" if roles[at - 1] in ("", "term", "thing") else "plain"
         elif token.role == "doing":  # "I make candles", but "candles make me sneeze"
             role = "habit" if roles[at - 1] == "subject" else "plain"
-        elif (token.keys, roles[at - 1]) in ((("like", "a"), "and"), (("mad",), "term")):  # "football mad"
-            role = "liking"
-        elif token.keys == ("in",) and (roles[at - 1], roles[at + 1]) == ("is", ""):  # "wine is out, chess is in"
+        elif (token.keys, roles[at - 1]) in ((("like", "a"), "and"), (("mad",), "term")) or (
+            token.keys == ("in",) and (roles[at - 1], roles[at + 1]) == ("is", "")
+        ):  # "football mad"
             role = "liking"
         elif _turns_down(token, roles[max(at - 9, 0) : at], roles[at + 1]):
             role = "doubt"

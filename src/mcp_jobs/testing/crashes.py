@@ -76,7 +76,7 @@ class CrashingWriter(AttemptWriter):
         if script.crashed is not None and steps and change.added[0].kind == "step":
             self._scripts[self._job_id] = script
             script.crash_everywhere_at(change.added[0], self._claim.attempt)
-            script.cannot_recover = "has_no_steps" in self._claim.state
+            script.cannot_recover = self._claim.has_no_steps
         with self._lock:
             if self._unconfirmed and self._in_flight:
                 pass  # a concurrent step of an attempt that has just crashed

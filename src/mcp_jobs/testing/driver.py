@@ -25,7 +25,8 @@ from mcp_jobs.ledger import files, journal
 from mcp_jobs.ledger.journal import finished_steps
 from mcp_jobs.ledger.operator import retry
 from mcp_jobs.ledger.record.places import Place, has_retired, place_of
-from mcp_jobs.ledger.record.row import NEVER, JobRow
+from mcp_jobs.ledger.record.row import JobRow
+from mcp_jobs.ledger.record.state import NEVER
 from mcp_jobs.model.callers import EVERYONE
 from mcp_jobs.model.errors import Duration, not_found
 from mcp_jobs.model.events import AnyJobEvent, parse_event

@@ -19,7 +19,7 @@ from mcp_jobs.handler.attempt import uncancellable_future
 from mcp_jobs.ledger.database import NoRoom, Refused
 from mcp_jobs.ledger.journal import finished_steps
 from mcp_jobs.ledger.ledger import Ledger
-from mcp_jobs.ledger.record import lifecycle, suspensions
+from mcp_jobs.ledger.record import cleanups, lifecycle, suspensions
 from mcp_jobs.ledger.record.changes import Change, Update
 from mcp_jobs.ledger.record.row import Fenced, JobRow
 from mcp_jobs.model.errors import JobCanceled, JobError, LedgerError
@@ -217,7 +217,7 @@ class AttemptWriter:
     def _apply_failure(self, error: JobError, row: JobRow) -> None:
         row.check_fence(self._fence)
         if row.ended:
-            lifecycle.finish_cleanup(row, error.message)
+            cleanups.finish_cleanup(row, error.message)
         else:
             lifecycle.fail(row, error)
 

@@ -167,7 +167,7 @@ def cancel(
             print_json(job)
         else:
             typer.echo(f"{row.id} is canceled.")
-        if "adopted" in row.state:
+        if row.is_wrapped_call:
             screen.note(ONLY_ASKED)
         return 0
 

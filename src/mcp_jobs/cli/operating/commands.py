@@ -68,7 +68,7 @@ def show(job_id: JobId, ledger: Where = None, server: Server = None, as_json: As
         if as_json:
             print_json(job)
         else:
-            log = log_of(operator.database, row.server) if "adopted" in row.state else None
+            log = log_of(operator.database, row.server) if row.is_wrapped_call else None
             screen.show_story(job, ledgers.now(), wrapped_log=log)
 
     operate(ledger, server, work, as_json)

@@ -117,7 +117,7 @@ class JobView:
     @property
     def has_commands(self) -> bool:
         """Whether a command of `job.run` has printed something."""
-        return "has_commands" in self._row.state
+        return self._row.has_commands
 
     def times_asked(self, key: str) -> int:
         return self._row.times_asked(key)

@@ -48,7 +48,7 @@ async def set_paused(ledgers: Ledgers, tool: str, paused: bool, *, server: str |
 async def is_wrapped(operator: Operator, server: str) -> bool:
     """Such a server's tools cannot be paused."""
     return any(
-        "adopted" in job.state for job in map(JobRow.from_stored, await operator.database.fetch(NEWEST_JOB, server))
+        job.is_wrapped_call for job in map(JobRow.from_stored, await operator.database.fetch(NEWEST_JOB, server))
     )
 
 

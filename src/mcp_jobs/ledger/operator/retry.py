@@ -204,7 +204,7 @@ def refusal(row: JobRow) -> JobError | None:
     if row.status not in ("failed", "canceled"):
         hint = None if row.ended else "Wait for its end, or cancel it first."
         return JobError("conflict", f"The job is {row.status}. Only a failed or canceled job can be retried.", hint)
-    if row.state.get("adopted"):
+    if row.is_wrapped_call:
         message = "The job was a call of a wrapped server, whose arguments are not stored."
         return JobError("conflict", message, "Its caller must start it again.")
     if row.state.get("has_secrets"):

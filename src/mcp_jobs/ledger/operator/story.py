@@ -43,7 +43,7 @@ async def story(operator: Operator, row: JobRow, *, abridged: bool) -> Json:
         ]
     else:
         payloads, bodies = await reader.payloads(row), await reader.all_events(row)
-    if "adopted" in row.state:  # a wrapped server's error has no frames but our own
+    if row.is_wrapped_call:  # a wrapped server's error has no frames but our own
         payloads.pop("traceback", None)
     shown = slice(-LATEST if abridged else None, None)
     entries = await journal.read(operator.database, row.number, preview=PREVIEW + 1 if abridged else None)

@@ -1,16 +1,15 @@
-"""The transitions of a job's row, from its creation to the end of its cleanup.
+"""The transitions of a job's row, from its creation to its end.
 
 Each is a plain function of a locked draft, with no I/O. `places.py` has the moves that they make, `suspensions.py` the
-transitions of waits, and `parents.py` those of a job that has children.
+transitions of waits, `parents.py` those of a job that has children, and `cleanups.py` those after the end.
 """
 
 import json
-import logging
 import secrets
 from collections.abc import Mapping
 from typing import Any
 
-from mcp_jobs.ledger.record import suspects, suspensions
+from mcp_jobs.ledger.record import cleanups, suspects, suspensions
 from mcp_jobs.ledger.record.changes import Start
 from mcp_jobs.ledger.record.places import Place, enqueue, has_retired, move, place_of, sleep, stand_in
 from mcp_jobs.ledger.record.row import JobRow
@@ -33,10 +32,7 @@ from mcp_jobs.model.policy import CLEANUP, HandlerPolicy, backoff
 from mcp_jobs.model.questions import Answer
 from mcp_jobs.model.wire import rfc3339
 
-logger = logging.getLogger("mcp_jobs")
-
 TIME_TO_CANCEL = 5.0
-CLEANUP_TRIES = 5
 MISTAKES_IN_CODE = ("AttributeError", "NameError", "TypeError", "UnboundLocalError")
 
 STAGED_CRASH = "The test harness crashed the attempt."
@@ -164,13 +160,7 @@ def end(row: JobRow, event_type: str, **fields: Any) -> None:
         row.new_payloads["secrets"] = None
     if row.status == "completed" or not row.state.get("cleanup"):
         row.state.pop("cleanup", None)
-    begin_cleanup(row)
-
-
-def begin_cleanup(row: JobRow) -> None:
-    """Queue an owed cleanup, but not while descendants still run, as they could redo what it undoes."""
-    if row.ended and not row.has_open_children and row.state.pop("cleanup", False):
-        enqueue(row, first=True)
+    cleanups.begin_cleanup(row)
 
 
 def fail(row: JobRow, error: JobError) -> None:
@@ -223,7 +213,7 @@ def lose(row: JobRow, recover: int | None = None) -> None:
     suspensions.close_in_place(row)
     suspensions.put_questions_aside(row)
     if row.ended:
-        finish_cleanup(row, "its worker was lost")
+        cleanups.finish_cleanup(row, "its worker was lost")
     elif row.cancel_by:
         end_canceled(row)
     elif losses <= (row.state["recover"] if recover is None else recover):
@@ -293,7 +283,7 @@ def keep_payloads(row: JobRow, payloads: Mapping[str, bytes]) -> None:
 def conclude(row: JobRow, policy: HandlerPolicy, outcome: Outcome) -> None:
     """Apply the outcome to the locked row of a job that this attempt still holds."""
     if row.ended:
-        _conclude_cleanup(row, outcome)
+        cleanups.conclude_cleanup(row, outcome)
         return
     if row.cancel_by and not isinstance(outcome, Returned | Failed):  # a handler that finished first wins
         end_canceled(row)
@@ -343,39 +333,6 @@ def _retry_or_fail(row: JobRow, policy: HandlerPolicy, error: JobError) -> None:
         run_again(row, error.code, error.message, backoff(failures))
     else:
         fail(row, error)
-
-
-def _conclude_cleanup(row: JobRow, outcome: Outcome) -> None:
-    match outcome:
-        case Returned():
-            finish_cleanup(row)
-        case HandedBack():
-            postpone_cleanup(row, 0)
-        case Snoozed(seconds):
-            postpone_cleanup(row, seconds)
-        case Failed() | Crashed():
-            finish_cleanup(row, outcome.traceback)
-        case _:
-            finish_cleanup(row, "it ran for longer than the job's `timeout`")
-
-
-def finish_cleanup(row: JobRow, failure: str | None = None) -> None:
-    tries = row.state["cleanups"]
-    if failure is not None and tries < CLEANUP_TRIES:
-        sleep(row, 2.0 ** (tries - 1))
-        return
-    move(row, Place.NOWHERE)
-    if failure is not None:
-        row.new_payloads["cleanup_failure"] = failure.encode()
-        logger.error(
-            "Gave up on the cleanup of %s after %d tries: %s", row.id, tries, failure, extra={"job_id": row.id}
-        )
-
-
-def postpone_cleanup(row: JobRow, seconds: float) -> None:
-    """Run the cleanup later, at no cost to its tries."""
-    row.state["cleanups"] -= 1
-    sleep(row, seconds)
 
 
 def pass_time(row: JobRow, *, take_over: bool) -> None:

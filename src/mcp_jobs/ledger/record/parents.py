@@ -1,6 +1,6 @@
 """The transitions of a parent's row, as its children start and end. `family.py` applies them."""
 
-from mcp_jobs.ledger.record import lifecycle, suspensions, tallies
+from mcp_jobs.ledger.record import cleanups, suspensions, tallies
 from mcp_jobs.ledger.record.changes import Spawn
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.waits import CHILDREN, Tally
@@ -40,7 +40,7 @@ def count_end(row: JobRow, child: JobRow, *, was_active: bool) -> None:
 def count_retired(row: JobRow, children: int) -> None:
     if left := row.state.pop("open_children", 0) - children:
         row.state["open_children"] = left
-    lifecycle.begin_cleanup(row)
+    cleanups.begin_cleanup(row)
 
 
 def report_maps(row: JobRow) -> None:

@@ -15,7 +15,7 @@ from pydantic_core import from_json
 
 from mcp_jobs.ledger.database import Row
 from mcp_jobs.ledger.record.snapshots import clipped, show_event
-from mcp_jobs.ledger.record.state import JobState
+from mcp_jobs.ledger.record.state import JobState, times_in
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.files import FILES_SHOWN, Source, StoredFile, as_shown
 from mcp_jobs.model.journal import JournalChange
@@ -24,9 +24,6 @@ from mcp_jobs.model.snapshot import SNAPSHOT_TEXT, Snapshot
 from mcp_jobs.model.states import ENDS, Status, next_state
 from mcp_jobs.model.waits import Tally
 from mcp_jobs.model.wire import Json, rfc3339
-
-NEVER = 1e18
-_TIMES = ("lease_until", "wake_at", "deadline", "overrun_until")
 
 FIXED_COLUMNS = "number, id, server, owner, tool, key, created_at, parent, root"
 _PLAIN_COLUMNS = (
@@ -263,6 +260,18 @@ class JobRow:
         return self.state.get("stages", [])
 
     @property
+    def is_wrapped_call(self) -> bool:
+        return "adopted" in self.state
+
+    @property
+    def has_no_steps(self) -> bool:
+        return "has_no_steps" in self.state
+
+    @property
+    def has_commands(self) -> bool:
+        return "has_commands" in self.state
+
+    @property
     def has_partials(self) -> bool:
         return "has_partials" in self.state
 
@@ -328,15 +337,7 @@ class JobRow:
     @property
     def due_at(self) -> float | None:
         """When time alone next changes this job."""
-        state = self.state
-        times: list[Any] = [*map(state.get, _TIMES), self.cancel_by]
-        if self.ended and "open_children" in state:
-            times.append(NEVER)  # retention spares any job that has a due time
-        if "questions" in state:
-            times += [question["expires_at"] for question in state["questions"].values() if "job" not in question]
-        if "suspension" in state:
-            times.append(state["suspension"].get("until"))
-        return min(filter(None, times), default=None)
+        return min(filter(None, [self.cancel_by, *times_in(self.state, ended=self.ended)]), default=None)
 
     def to_snapshot(self) -> Snapshot:
         return Snapshot.model_validate(self.snapshot)
@@ -348,7 +349,7 @@ class JobRow:
         """
         self.status = next_state(self.status if self.sequence else None, event_type)
         self.sequence += 1
-        began_earlier = "adopted" in self.state and event_type in ("job.created", "job.started")
+        began_earlier = self.is_wrapped_call and event_type in ("job.created", "job.started")
         timestamp = rfc3339(self.created_at if began_earlier else self.now)
         fields = {name: value for name, value in fields.items() if value is not None or name == "data"}
         if event_type == "job.progress":

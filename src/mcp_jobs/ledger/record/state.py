@@ -1,11 +1,14 @@
 """The fields of a row's `state`, grouped by the module that changes them."""
 
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from mcp_jobs.model.files import Source
 from mcp_jobs.model.outcomes import Cause
 from mcp_jobs.model.questions import Answer, OpenQuestion
 from mcp_jobs.model.waits import Suspension, Tally
+
+NEVER = 1e18
+_TIMES = ("lease_until", "wake_at", "deadline", "overrun_until")
 
 
 class Trial(TypedDict):
@@ -95,3 +98,15 @@ class JobState(TypedDict, total=False):
     kept_by: int  # the root, if that is a retry and may have such children's results
     wait: str  # the parent's call or map that made it
     held_above: dict[str, str]  # for each key that an ancestor holds, the nearest such ancestor
+
+
+def times_in(state: JobState, *, ended: bool) -> list[float | None]:
+    """The moments at which something falls due."""
+    times: list[Any] = [*map(state.get, _TIMES)]
+    if ended and "open_children" in state:
+        times.append(NEVER)  # retention spares any job that has a due time
+    if "questions" in state:
+        times += [question["expires_at"] for question in state["questions"].values() if "job" not in question]
+    if "suspension" in state:
+        times.append(state["suspension"].get("until"))
+    return times
