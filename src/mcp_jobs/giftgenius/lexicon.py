@@ -218,9 +218,7 @@ def _by_their_neighbours(tokens: list[Token]) -> list[Token]:
             role = "liking" if roles[at - 1] in ("", "term", "thing") else "plain"
         elif token.role == "doing":  # "I make candles", but "candles make me sneeze"
             role = "habit" if roles[at - 1] == "subject" else "plain"
-        elif (token.keys, roles[at - 1]) in ((("like", "a"), "and"), (("mad",), "term")) or (
-            token.keys == ("in",) and (roles[at - 1], roles[at + 1]) == ("is", "")
-        ):  # "football mad"
+        elif _means_liking(token, roles[at - 1], roles[at + 1]):
             role = "liking"
         elif _turns_down(token, roles[max(at - 9, 0) : at], roles[at + 1]):
             role = "doubt"
@@ -228,6 +226,12 @@ def _by_their_neighbours(tokens: list[Token]) -> list[Token]:
             continue
         resolved[at] = Token(token.keys, Meaning(role))
     return resolved
+
+
+def _means_liking(token: Token, before: str, following: str) -> bool:
+    """As in "tea and like a walk", "football mad" and "chess is in"."""
+    is_last_in = (token.keys, before, following) == (("in",), "is", "")
+    return is_last_in or (token.keys, before) in ((("like", "a"), "and"), (("mad",), "term"))
 
 
 def _turns_down(token: Token, before: list[str], following: str) -> bool:
