@@ -186,6 +186,38 @@ async def test_a_parent_learns_of_the_secret_in_its_childs_result_and_so_does_it
         search(job.job_id, job, again)
 
 
+@pytest.mark.parametrize("ledger", ["sqlite", "postgres"], indirect=True)
+async def test_what_is_sent_to_a_parent_and_to_its_retry_is_searched_for_its_childrens_secrets(ledger, search):
+    server, seen = new_server(ledger=ledger, secret_key=KEY), []
+
+    @server.job(listed=False)
+    async def sign(token: SecretStr) -> str:
+        return token.get_secret_value()
+
+    @server.job(steerable=True)
+    async def parent(job: Job) -> None:
+        await job.call("first", sign, {"token": SECRET})
+        await job.call("second", sign, {"token": "another secret"})
+        if not seen:
+            job.progress(50)
+            seen.extend([await job.receive("message", str), *await job.messages("steering")])
+            raise JobError("denied", "Not this time.")
+        seen.append(await job.receive("later", str))
+
+    async with server.jobs as jobs, Client(server) as client:
+        job_id = (await jobs.submit("parent")).job_id
+        await snapshot_where(jobs, job_id, lambda job: job.percentage == 50)
+        await client.call_tool("job_steer", {"jobId": job_id, "message": URL})
+        await jobs.send(job_id, "message", URL)
+        await snapshot_where(jobs, job_id, lambda job: job.status == "failed")
+        search(job_id, await events_of(jobs, job_id))
+        await Commands("--ledger", ledger)("retry", job_id)
+        await jobs.send(retry_id := (await jobs.list())[0].job_id, "later", URL)
+        await jobs.result(retry_id)
+        assert seen == [URL] * 3
+        search(retry_id)
+
+
 @on_sqlite
 async def test_what_a_handler_starts_publishes_elicits_or_links_to_is_covered_too(ledger, search):
     server = new_server(ledger=ledger, secret_key=KEY, webhooks={"allow": ["127.0.0.1"]})

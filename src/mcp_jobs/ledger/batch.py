@@ -24,6 +24,7 @@ from mcp_jobs.ledger.record.places import set_aside
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import dumps
 from mcp_jobs.model.errors import JobError, limit_exceeded, not_found
+from mcp_jobs.model.outcomes import LEARNED_SECRETS
 from mcp_jobs.model.wire import new_id, new_ids, rfc3339
 
 Kind = TypeVar("Kind", bound=Change)
@@ -45,7 +46,7 @@ DELETE_PAYLOAD = "DELETE FROM payloads WHERE job = $1 AND name = $2"
 INSERT_PAYLOAD = "INSERT INTO payloads (job, name, part, data) VALUES ($1, $2, $3, $4)"
 
 # The payloads that may exist already when they are written. The others are written once.
-_REPLACEABLE = ("secrets", "traceback", journal.BEGUN)
+_REPLACEABLE = ("secrets", LEARNED_SECRETS, "traceback", journal.BEGUN)
 
 
 @dataclass(slots=True)

@@ -12,6 +12,9 @@ from mcp_jobs.model.wire import Json
 SEALED = "sealed"
 """The payload of a result that holds a secret: a line with its real payloads' sizes, and then those, encrypted."""
 
+LEARNED_SECRETS = "learned_secrets"
+"""The payload that lists, encrypted, the secrets that a parent knows. What is sent to it is searched for them."""
+
 
 def packed(payloads: dict[str, bytes]) -> bytes:
     """A result's payloads as one: a line with their sizes, followed by them."""

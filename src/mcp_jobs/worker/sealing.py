@@ -56,6 +56,10 @@ class Sealer:
         held = self._redactor.held_in(text)
         return to_json(self._redactor.text(from_json(text))) + self._encrypted(held, text) if held else text
 
+    def seal_secrets(self) -> bytes:
+        """Whoever opens this learns all the secrets that are known here."""
+        return self._encrypted(self.secrets, b"")
+
     def open(self, stored: bytes) -> bytes:
         """Raises `JobError` if no key of this server opens it."""
         if not (token := stored.partition(_MARK)[2]):

@@ -3,7 +3,7 @@
 from mcp_jobs.core.lifetime.runtime import Runtime
 from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.errors import not_found
-from mcp_jobs.model.outcomes import SEALED
+from mcp_jobs.model.outcomes import LEARNED_SECRETS, SEALED
 from mcp_jobs.worker.sealing import Sealer
 
 
@@ -12,6 +12,7 @@ async def sealer_of(runtime: Runtime, job: JobRow) -> Sealer:
     if job.has_secrets and not job.ended:
         handler = runtime.worker.settings.handlers.get(job.tool)
         sealer.open_arguments(await runtime.ledger.payloads(job), handler.signature if handler else None)
+    sealer.open(await runtime.ledger.payload(job, LEARNED_SECRETS))
     return sealer
 
 

@@ -15,6 +15,7 @@ from mcp_jobs.ledger.record.row import JobRow
 from mcp_jobs.model.encoding import digest, retry_key
 from mcp_jobs.model.errors import JobError, not_found
 from mcp_jobs.model.journal import Entry
+from mcp_jobs.model.outcomes import LEARNED_SECRETS
 
 CALL_AGAIN = "Call the tool again instead."
 IS_A_CHILD = "The job is a child, and runs again only with the job that it is part of."
@@ -132,6 +133,8 @@ async def retry_start(
     positions = [entry.position for entry in entries]
     kept = Kept(row, resumes, positions, steps, await files.kept_by_retry(database, row, resumes=resumes))
     payloads = {"arguments": stored["arguments"], **results}
+    if resumes and LEARNED_SECRETS in stored:
+        payloads[LEARNED_SECRETS] = stored[LEARNED_SECRETS]
     return starts.for_retry(
         row, payloads, kept, by_caller=by_caller, from_step=from_step, launch=launch, environment=environment
     )

@@ -17,6 +17,7 @@ from mcp_jobs.model.encoding import digest
 from mcp_jobs.model.errors import JobError
 from mcp_jobs.model.journal import JournalChange
 from mcp_jobs.model.outcomes import (
+    LEARNED_SECRETS,
     SEALED,
     Crashed,
     Failed,
@@ -157,7 +158,7 @@ def end(row: JobRow, event_type: str, **fields: Any) -> None:
     row.state.pop("still_open", None)
     row.state.pop("maps", None)
     if row.state.get("has_secrets"):
-        row.new_payloads["secrets"] = None
+        row.new_payloads["secrets"] = row.new_payloads[LEARNED_SECRETS] = None
     if row.status == "completed" or not row.state.get("cleanup"):
         row.state.pop("cleanup", None)
     cleanups.begin_cleanup(row)

@@ -8,6 +8,7 @@ from pydantic_core import from_json
 from mcp_jobs.handler.steering import ReadSteering
 from mcp_jobs.handler.waits.requests import Begin, Look, Message, PassOver, Remember, Seen, Throttle, Watch
 from mcp_jobs.ledger import journal, messages
+from mcp_jobs.model.outcomes import LEARNED_SECRETS
 from mcp_jobs.model.waits import Begun
 from mcp_jobs.worker.requests.children import ends_of
 from mcp_jobs.worker.requests.services import AttemptServices
@@ -34,7 +35,10 @@ async def look(request: Look, attempt: AttemptServices) -> Seen:
     found = await messages.next_unread(ledger.database, row, request.messages) if request.messages else {}
     come = {key: Message(position, at, sealer.open(data)) for key, (position, at, data) in found.items()}
     answers = {key: sealer.open_answer(answer) for key, answer in row.answers.items()}
+    known = len(sealer.secrets)
     ends = await ends_of(request, row, attempt)
+    if len(sealer.secrets) > known:  # on disk before the handler can pass one on, and so be sent it back
+        await asyncio.wrap_future(attempt.writer.store_payloads({LEARNED_SECRETS: sealer.seal_secrets()}))
     return Seen(now, row.signals, answers, come, ends, sealer.secrets)
 
 
