@@ -46,8 +46,7 @@ ONLY = {
 }
 LEFT_OUT = {("listing", "def"), ("listing", "isolated"), ("plain", "isolated")}  # the last would start 110 processes
 STEEPEST = 12
-TRIES, ENOUGH = 10, 0.3  # the mean counts, and there is no further try after so many seconds
-ROUNDS = 2
+ENOUGH = 0.3  # seconds of tries, whose mean counts; in less, one pause of the garbage collector would decide it
 APP = sys.executable, "-m", "bench.wide_app"
 CLI = sys.executable, "-m", "mcp_jobs.cli"
 
@@ -181,18 +180,25 @@ async def _opened(interface, folder):
 
 async def _seconds(trial, feature, size):
     tries = []
-    while len(tries) < TRIES and sum(tries) < ENOUGH:
+    while sum(tries) < ENOUGH:
         tries.append(await trial.time(feature, size))
     return statistics.mean(tries)
 
 
-async def _time_and_growth(trial, feature):
-    """A pause of the machine looks like growth, so a steep one is measured again, and the last round counts."""
-    for _ in range(ROUNDS):
-        usual, large = [await _seconds(trial, feature, SIZES[feature] * times) for times in (1, 10)]
-        if large / usual <= STEEPEST:
-            break
-    return usual, large / usual
+async def _times_and_growths(interface, features):
+    cells = {}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        async with _opened(interface, folder) as trial:
+            await trial.client.result(await trial.start("plain", 0))  # warms up
+            for feature in features:
+                usual, large = [await _seconds(trial, feature, SIZES[feature] * times) for times in (1, 10)]
+                cells[feature, interface] = usual, large / usual
+                print(interface, feature, _cell(cells[feature, interface]), file=sys.stderr)
+    return cells
+
+
+def _steep(cells):
+    return [place for place, (_, growth) in cells.items() if growth > STEEPEST]
 
 
 async def measure(names=()):
@@ -201,19 +207,16 @@ async def measure(names=()):
     interfaces = [name for name in INTERFACES if name in names] or INTERFACES
     cells = {}
     for interface in interfaces:
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            async with _opened(interface, folder) as trial:
-                await trial.client.result(await trial.start("plain", 0))  # warms up
-                for feature in features:
-                    if feature in ONLY.get(interface, SIZES) and (feature, interface) not in LEFT_OUT:
-                        cells[feature, interface] = await _time_and_growth(trial, feature)
-                        print(interface, feature, _cell(cells[feature, interface]), file=sys.stderr)
+        offered = [name for name in features if name in ONLY.get(interface, SIZES)]
+        cells |= await _times_and_growths(interface, [name for name in offered if (name, interface) not in LEFT_OUT])
+    for feature, interface in _steep(cells):  # a pause of the machine looks like growth, so a second round counts
+        cells |= await _times_and_growths(interface, [feature])
     print(f"{'ms, and growth':<21}", *(f"{name:>13}" for name in interfaces))
     for feature in features:
         print(
             f"{feature:<11}{SIZES[feature]:>10,}", *(f"{_cell(cells.get((feature, name))):>13}" for name in interfaces)
         )
-    steep = [" through ".join(place) for place, (_, growth) in cells.items() if growth > STEEPEST]
+    steep = map(" through ".join, _steep(cells))
     print(f"Over {STEEPEST} times as much at ten times the size: {', '.join(steep) or 'nothing'}.", flush=True)
 
 
