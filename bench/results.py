@@ -19,7 +19,8 @@ def _peak():
 
 
 async def _in_this_process(count, folder):
-    server, items = JobServer("results", ledger=f"{folder}/jobs.db", log_level="ERROR"), [*range(count)]
+    server = JobServer("results", ledger=f"{folder}/jobs.db", log_level="ERROR")
+    items = [*range(10**6, 10**6 + count)]  # of seven digits each, so that the JSON grows as the count does
 
     @server.job()
     async def listed() -> list[int]:
