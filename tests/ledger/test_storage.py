@@ -115,8 +115,9 @@ async def test_a_lone_surrogate_is_refused_in_arguments_and_harms_no_job_that_re
         assert (await jobs.wait(job.job_id, timeout=30, owner="\ud800")).error.code == "bad_name"
 
 
-@pytest.mark.parametrize("ledger", ["postgres"], indirect=True)
 async def test_a_step_that_goes_alone_is_fenced_too(book):
+    if not book.database.runs_statements_alone:
+        pytest.skip("SQLite before 3.35 stores every step in a batch.")
     claim, outcomes = await running(book), asyncio.Queue()
 
     async def stored(position):

@@ -69,7 +69,7 @@ class Database(Protocol):
     """Where the ledger is, without any password."""
 
     runs_statements_alone: bool
-    """Whether `OneStatement` saves round trips."""
+    """Whether the driver takes a `OneStatement`."""
 
     dozing_poll: float | None
     """Seconds between two looks at a quiet ledger, for a driver that polls. None keeps its usual pace."""

@@ -97,7 +97,7 @@ class Ledger(Reads):
         return None
 
     def add_entry_alone(self, claim: JobRow, change: JournalChange, done: Callable[[bool], None]) -> bool:
-        """Try to store a step without a transaction, which saves round trips. Returns whether that is being tried.
+        """Try to store a step with one statement, without reading its job's row. Returns whether that is being tried.
 
         It is for one small step while there is no commit to share, and only after the attempt's first step, which has
         made every change to the row that a step makes. `done` is told on the event loop whether the step is on disk.

@@ -130,7 +130,8 @@ class SqliteDatabase:
 
     def __init__(self, path: Path) -> None:
         self.name = str(path)
-        self._eager = self.runs_statements_alone = False
+        self.runs_statements_alone = sqlite3.sqlite_version_info >= (3, 35)  # which brought RETURNING
+        self._eager = False
         self.dozing_poll: float | None = None
         self._committed_at = 0.0
         self._path = path
