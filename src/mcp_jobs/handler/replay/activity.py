@@ -135,12 +135,12 @@ class Activity:
 def _coroutines(task: Task) -> list[Any]:
     """From the task's own down to the one that is suspended, with the async generators on the way."""
     found: list[Any] = []
-    each: Any = task.get_coro()
-    while True:
-        if getattr(each, "cr_frame", None):
+    each: Any = None if task.done() else task.get_coro()
+    while True:  # without reading a coroutine's frame, which Python would have to build
+        if hasattr(each, "cr_await"):
             found.append(each)
             each = each.cr_await
-        elif getattr(each, "ag_frame", None):
+        elif hasattr(each, "ag_await"):
             found.append(each)
             each = each.ag_await
         elif type(each).__name__ in ("async_generator_asend", "async_generator_athrow"):
